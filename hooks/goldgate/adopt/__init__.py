@@ -1,0 +1,1 @@
+"""Setting goldgate up in an existing repository."""

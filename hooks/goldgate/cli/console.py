@@ -1,0 +1,70 @@
+"""Writing to the terminal, whatever its code page."""
+
+import contextlib
+import io
+import os
+import sys
+import time
+from collections.abc import Iterator
+from typing import TextIO
+
+from goldgate.core import progress
+from goldgate.core.output import without_workflow_commands
+from goldgate.core.quoting import printable
+
+
+def prepare() -> None:
+    """A character that the console lacks is written as an escape instead of ending the run."""
+    # pre-commit hands a hook's bytes to the Windows console, which expects UTF-8 and not the pipe's code page.
+    relayed = os.name == "nt" and "PRE_COMMIT" in os.environ and "PYTHONIOENCODING" not in os.environ
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8" if relayed else stream.encoding, errors="backslashreplace")
+
+
+def on_github() -> bool:
+    return os.environ.get("GITHUB_ACTIONS") == "true"
+
+
+def wants_colour() -> bool:
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or not sys.stdout.isatty():
+        return False
+    # The old Windows console prints escape sequences as they are.
+    return os.name != "nt" or "WT_SESSION" in os.environ or "TERM" in os.environ
+
+
+def say(*lines: str, stream: TextIO | None = None) -> None:
+    """Print lines that may hold users' text, which can neither steer the terminal nor the CI runner."""
+    text = "".join(printable(line) + "\n" for line in lines)
+    stream = stream or sys.stdout
+    stream.write(without_workflow_commands(text) if on_github() else text)
+    stream.flush()
+
+
+@contextlib.contextmanager
+def showing_progress() -> Iterator[None]:
+    """On a terminal, show what the work inside is doing once it has taken a second. Print nothing inside it."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    import threading
+
+    finished = threading.Event()
+
+    def draw() -> None:
+        started, width, pause = time.monotonic(), 0, 1.0
+        while not finished.wait(pause):
+            line = f"{progress.current()} ({time.monotonic() - started:.0f} s)"
+            # Unbuffered: a worker forked while this thread held the stream's lock would never get it.
+            os.write(2, f"\r{line:<{width}}".encode("ascii", "replace"))
+            width, pause = len(line), 0.2
+        if width:
+            os.write(2, b"\r" + b" " * width + b"\r")
+
+    thread = threading.Thread(target=draw, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        thread.join()

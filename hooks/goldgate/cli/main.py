@@ -1,0 +1,32 @@
+"""``goldgate``: hands over to the module of the subcommand, and imports no other."""
+
+import importlib
+import sys
+
+from goldgate.cli.common import Argv, Main, command, new_parser
+
+COMMANDS = {
+    "init": "set goldgate up in this repository",
+    "status": "show what is frozen, allowed and audited",
+    "freeze": "add files, a closed set or a question pool to golden.lock",
+    "move": "move frozen content",
+    "retire": "take a path out of the lock, with a reason",
+    "allow": "let paths use Golden questions",
+    "entry": "decide whether RAG QA may start",
+    "report": "compare F4 logs by case and profile",
+}
+
+
+@command("goldgate")
+def main(argv: Argv) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    listing = "".join(f"\n  {name:<8}{job}" for name, job in COMMANDS.items())
+    parser = new_parser(
+        "goldgate",
+        f"Guard LLM and RAG evaluation that is kept in git.\n\ncommands:{listing}",
+        "goldgate freeze --questions golden/questions.md",
+    )
+    parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help="each has its own --help")
+    name = parser.parse_args(arguments[:1]).command
+    subcommand: Main = importlib.import_module(f"goldgate.cli.{name}").main
+    return subcommand(arguments[1:])

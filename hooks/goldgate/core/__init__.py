@@ -1,0 +1,1 @@
+"""What every check shares: findings, decoding, documents with positions, git."""

@@ -1,0 +1,1 @@
+"""The entry gate before a RAG QA run."""

@@ -1,0 +1,1 @@
+"""Frozen files: the lock, its history, question pools and their leaks."""

@@ -1,0 +1,1 @@
+"""Finding Golden questions in other text."""

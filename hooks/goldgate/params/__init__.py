@@ -1,0 +1,1 @@
+"""Sampling parameters against their policy."""

@@ -1,0 +1,1 @@
+"""F4 logs and their comparison."""

@@ -1,0 +1,46 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from support import SCRIPTS, Repo
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+FOREIGN = ("GIT_", "GITHUB_", "PRE_COMMIT", "RAG_PROFILE", "CASE_SET", "RUN_MODE", "KNOWLEDGE_SOURCE_ID", "TEST_RUN_ID")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def clean_environment(tmp_path_factory):
+    """Keep the developer's git settings and the CI's variables out of the commands under test."""
+    home = tmp_path_factory.mktemp("home")
+    (home / "gitconfig").write_text("[user]\nname = goldgate tests\nemail = tests@example.invalid\n[gc]\nauto = 0\n")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(FOREIGN) or name in ("SKIP", "NO_COLOR"):
+                patch.delenv(name)
+        patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
+        patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        patch.setenv("PRE_COMMIT_HOME", str(home / "pre-commit"))
+        patch.setenv("PREK_HOME", str(home / "prek"))
+        patch.setenv("PYTHONIOENCODING", "utf-8")
+        patch.setenv("GOLDGATE_DEBUG", "1")
+        patch.setenv("PATH", SCRIPTS + os.pathsep + os.environ["PATH"])
+        yield
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return Repo(tmp_path / "repo")
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """The folder of other people's files."""
+    if not os.environ.get("GOLDGATE_CORPUS"):
+        pytest.skip("GOLDGATE_CORPUS is not set")
+    return Path(os.environ["GOLDGATE_CORPUS"]).resolve()

@@ -1,0 +1,93 @@
+"""Real repositories, and the commands run as users run them."""
+
+import json
+import os
+import shutil
+import subprocess
+import sysconfig
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parent.parent
+SCRIPTS = sysconfig.get_path("scripts")
+
+
+def run(*command, cwd, env=None, stdin="", timeout=600):
+    """Run a program. An `env` value of None removes that variable."""
+    merged = {name: value for name, value in {**os.environ, **(env or {})}.items() if value is not None}
+    program = shutil.which(str(command[0]), path=merged["PATH"]) or command[0]
+    result = subprocess.run(
+        [program, *map(str, command[1:])],
+        cwd=cwd,
+        env=merged,
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=timeout,
+        check=False,
+    )
+    result.output = result.stdout + result.stderr
+    assert "Traceback (most recent call last)" not in result.stderr, result.stderr
+    return result
+
+
+class Repo:
+    def __init__(self, root, *init_options):
+        self.root = Path(root)
+        if not (self.root / ".git").exists():
+            self.root.mkdir(parents=True, exist_ok=True)
+            self.git("init", "-q", "-b", "main", *init_options)
+
+    def run(self, *command, **options):
+        return run(*command, **{"cwd": self.root, **options})
+
+    def ok(self, *command, **options):
+        result = self.run(*command, **options)
+        assert result.returncode == 0, result.output
+        return result
+
+    def git(self, *arguments, **options):
+        return self.ok("git", *arguments, **options).stdout.strip()
+
+    def write(self, path, content):
+        """Write bytes, text (as UTF-8, line endings untouched), or anything else as indented JSON."""
+        if not isinstance(content, str | bytes):
+            content = json.dumps(content, indent=2, ensure_ascii=False) + "\n"
+        file = self.root / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content.encode() if isinstance(content, str) else content)
+        return file
+
+    def read(self, path):
+        return (self.root / path).read_bytes().decode()
+
+    def copy_in(self, source, path):
+        """Copy a folder, without its permissions: the corpus is read-only."""
+        for file in Path(source).rglob("*"):
+            if file.is_file() and "__pycache__" not in file.parts:
+                self.write(Path(path) / file.relative_to(source), file.read_bytes())
+
+    def commit(self, message="change"):
+        """Commit everything, past any hook."""
+        self.git("add", "-A")
+        self.git("commit", "-q", "--no-verify", "--allow-empty", "-m", message)
+        return self.git("rev-parse", "HEAD")
+
+    def clone(self, target, *options):
+        self.git("clone", "-q", *options, self.root.as_uri(), target)
+        return Repo(target)
+
+    def findings(self, hook, *arguments, **options):
+        """Run a hook for its JSON findings, and hold its exit status to them."""
+        result = self.run(hook, "--format", "json", *arguments, **options)
+        assert result.returncode in (0, 1), result.output
+        findings = json.loads(result.stdout)["findings"]
+        assert result.returncode == int(any(finding["severity"] == "error" for finding in findings))
+        return findings
+
+    def rules(self, hook, *arguments, **options):
+        return [finding["rule"] for finding in self.findings(hook, *arguments, **options)]
+
+
+def place(finding):
+    return finding["path"], finding["line"], finding["column"]
