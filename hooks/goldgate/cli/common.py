@@ -44,10 +44,10 @@ def hook_parser(prog: str, description: str, *examples: str) -> argparse.Argumen
     return parser
 
 
-def print_report(report: Report, form: str, tool: str) -> int:
-    """Print a hook's findings and return its exit status."""
+def print_report(report: Report, form: str, tool: str, **more: object) -> int:
+    """Print a hook's findings and return its exit status. JSON also gets the keys in ``more``."""
     if form == "json":
-        text = output.as_json(report)
+        text = output.as_json(report, **more)
     elif form == "sarif":
         text = output.as_sarif(report, tool)
     elif form == "github":

@@ -34,6 +34,18 @@ def pointer(keys: Keys) -> str:
     return "".join("/" + str(key).replace("~", "~0").replace("/", "~1") for key in keys)
 
 
+def value_at(value: Any, keys: Keys) -> Any:
+    """Follow a key path; None if it leads nowhere."""
+    for key in keys:
+        if isinstance(value, dict):
+            value = value.get(key)
+        elif isinstance(value, list) and isinstance(key, int) and key < len(value):
+            value = value[key]
+        else:
+            return None
+    return value
+
+
 def walk(value: Any, keys: tuple[str | int, ...] = ()) -> Iterator[tuple[tuple[str | int, ...], Any]]:
     """Yield every value with its key path, a container before its contents."""
     yield keys, value

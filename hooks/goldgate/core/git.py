@@ -27,6 +27,11 @@ class Staged(NamedTuple):
         return self.tag in "Mm"
 
     @property
+    def settled(self) -> bool:
+        """An ordinary file without a conflict."""
+        return self.regular and not self.unmerged
+
+    @property
     def sparse(self) -> bool:
         return self.tag in "Ss"
 
@@ -60,17 +65,24 @@ class Repo:
     """The repository around the current folder."""
 
     def __init__(self) -> None:
-        query = ("rev-parse", "--is-shallow-repository", "--show-toplevel", "--absolute-git-dir")
+        query = (
+            "rev-parse",
+            "--is-shallow-repository",
+            "--show-object-format",
+            "--show-toplevel",
+            "--absolute-git-dir",
+        )
         process = _start((*query, "--verify", "--quiet", "HEAD"), None, subprocess.DEVNULL)
         out, err = process.communicate()
         lines = _text(out).split("\n")[:-1]
-        if len(lines) < 3:
+        if len(lines) < 4:
             cause = " ".join(_text(err).split())
             raise GoldgateError(f"not inside a git work tree ({cause})", "Run this in your repository.")
         self.shallow = lines[0] == "true"
-        self.root = os.path.normpath(lines[1])
-        self.git_dir = os.path.normpath(lines[2])
-        self.head = lines[3] if len(lines) > 3 else None
+        self.object_format = lines[1]
+        self.root = os.path.normpath(lines[2])
+        self.git_dir = os.path.normpath(lines[3])
+        self.head = lines[4] if len(lines) > 4 else None
 
     def file(self, path: str) -> str:
         """Where a path from the root lies on disk."""
@@ -117,6 +129,9 @@ class Repo:
             return set(self.names("ls-tree", "-r", "--name-only", new))
         return set(self.names("diff-tree", "-r", "--name-only", "--no-renames", old, new, "--"))
 
+    def merge_base(self, one: str, other: str) -> str | None:
+        return self.run("merge-base", "--end-of-options", one, other, accept=(0, 1)).strip() or None
+
     def uncommitted(self) -> set[str]:
         """The paths that differ from HEAD, staged or not, new files included."""
         return {record[3:] for record in self.names("status", "--porcelain", "--no-renames", "--untracked-files=all")}
@@ -135,6 +150,28 @@ class Repo:
         options = ("--full-history", "--parents", "--topo-order", "--reverse")
         lines = self.run("rev-list", *options, *revisions, "--", path).splitlines()
         return {commit: parents for commit, *parents in map(str.split, lines)}
+
+    def commits_between(self, path: str, one: str, other: str) -> dict[str, list[str]]:
+        """Map each commit that changed ``path`` and that just one of the two contains to its parents."""
+        query = ("rev-list", "--full-history", "--parents", f"{one}...{other}", "--", path)
+        return {commit: parents for commit, *parents in map(str.split, self.run(*query).splitlines())}
+
+    def versions(self, paths: Sequence[str]) -> Iterator[tuple[str, str, str]]:
+        """Yield path, commit and blob id for each content that a commit gave one of these files, newest first."""
+        if not (tips := self.tips()) or not paths:
+            return
+        # Too many names for a command line are looked up through their top folders.
+        limits = paths if len(paths) <= 50 else sorted({path.split("/")[0] for path in paths})
+        commits = self.run("rev-list", "--full-history", *tips, "--", *(limits if len(limits) <= 50 else ()))
+        options = ("--stdin", "-r", "-m", "--root", "--no-renames", "-z", "--diff-filter=d")
+        listing = self.run("diff-tree", *options, "--", *(limits if len(limits) <= 50 else ()), feed=commits.encode())
+        wanted, commit = set(paths), ""
+        fields = iter(listing.split("\0"))
+        for field in fields:
+            if not field.startswith(":"):
+                commit = field
+            elif (path := next(fields)) in wanted and field.split()[1].startswith("100"):
+                yield path, commit, field.split()[3]
 
     def blob_ids(self, names: Sequence[str]) -> list[str | None]:
         """Resolve names such as ``<commit>:<path>``; None stands for one that is no file."""
@@ -165,16 +202,30 @@ class Repo:
     def blob(self, oid: str) -> bytes:
         return b"".join(chunk for chunks in self.blobs([oid]) for chunk in chunks)
 
-    def ids_if_added(self, paths: Sequence[str]) -> list[str]:
+    def conflict_sides(self, path: str) -> list[str | None]:
+        """The blob ids of base, ours and theirs."""
+        return self.blob_ids([f":{stage}:{path}" for stage in (1, 2, 3)])
+
+    def is_ignored(self, path: str) -> bool:
+        return bool(self.names("ls-files", "--others", "--ignored", "--exclude-standard", "--", path))
+
+    def ids_if_added(self, paths: Sequence[str], *, store: bool = False) -> list[str]:
         """The blob ids of working files after git's line-ending conversion and filters."""
         if not paths:
             return []
         quoted = ('"' + path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"' for path in paths)
-        return self.run("hash-object", "--stdin-paths", feed=_joined(quoted, "\n")).split()
+        return self.run("hash-object", *(["-w"] if store else []), "--stdin-paths", feed=_joined(quoted, "\n")).split()
 
     def stage(self, paths: Iterable[str]) -> None:
         """Make the index agree with the working tree for exactly these files: new, changed or deleted."""
         self.run("update-index", "--add", "--remove", "-z", "--stdin", feed=_joined(paths, "\0"))
+
+    def restage(self, removed: Iterable[str], entries: dict[str, Staged]) -> None:
+        """Drop and set index entries without looking at working files."""
+        nothing = "0" * (64 if self.object_format == "sha256" else 40)
+        lines = [f"0 {nothing}\t{path}" for path in removed]
+        lines += [f"{entry.mode} {entry.oid}\t{path}" for path, entry in entries.items()]
+        self.run("update-index", "-z", "--index-info", feed=_joined(lines, "\0"))
 
     def watch(self, paths: Iterable[str]) -> None:
         """Clear assume-unchanged and skip-worktree, behind which staging would miss an edit."""

@@ -25,7 +25,7 @@ def _text_lines(finding: Finding, colour: bool) -> str:
     return f"{first}    {printable(finding.hint)}\n" if finding.hint else first
 
 
-def as_json(report: Report) -> str:
+def as_json(report: Report, **more: object) -> str:
     findings = [
         {
             "rule": finding.rule,
@@ -39,7 +39,7 @@ def as_json(report: Report) -> str:
         }
         for finding in in_order(report.findings)
     ]
-    return dump_json({"version": 1, "checked": report.checked, "findings": findings})
+    return dump_json({"version": 1, "checked": report.checked, "findings": findings, **more})
 
 
 def dump_json(value: object) -> str:

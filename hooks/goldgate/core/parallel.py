@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
+from goldgate.core import progress
 from goldgate.core.errors import GoldgateError
 
 Task = TypeVar("Task")
@@ -17,6 +18,37 @@ def cores() -> int:
         return 1
     available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(available, 16)
+
+
+def in_threads(work: Callable[[Task], Result], tasks: Sequence[Task], activity: str) -> list[Result]:
+    """Return ``work(task)`` for each task, for work that releases the interpreter's lock."""
+    import threading
+
+    results: dict[int, Result] = {}
+    failures: list[BaseException] = []
+    # Lighter than an executor's future per task: each thread takes the next number from one shared iterator.
+    numbers = iter(range(len(tasks)))
+
+    def drain() -> None:
+        try:
+            for number in numbers:
+                if failures:
+                    return
+                progress.announce(activity, number, len(tasks))
+                results[number] = work(tasks[number])
+        except BaseException as fault:
+            failures.append(fault)
+
+    helpers = [threading.Thread(target=drain, daemon=True) for _ in range(min(cores(), len(tasks)) - 1)]
+    for helper in helpers:
+        helper.start()
+    drain()
+    for helper in helpers:
+        if not failures:
+            helper.join()
+    if failures:
+        raise failures[0]
+    return [results[number] for number in range(len(tasks))]
 
 
 def in_processes(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:

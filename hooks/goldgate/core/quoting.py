@@ -37,13 +37,22 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
-def nearest(word: str, choices: Iterable[str], cutoff: float = 0.8) -> str | None:
-    """Return the choice that ``word`` is probably a misspelling of."""
-    import difflib
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    """Return the choice that ``word`` is a slip of the hand away from. Case, ``_`` and ``-`` count for nothing."""
+    from rapidfuzz.distance import OSA
 
-    by_folded = {choice.lower(): choice for choice in choices if choice != word}
-    matches = difflib.get_close_matches(word[:100].lower(), by_folded, n=1, cutoff=cutoff)
-    return by_folded[matches[0]] if matches else None
+    def bare(text: str) -> str:
+        return text[:100].lower().replace("_", "").replace("-", "")
+
+    slips = 0 if len(word) < 3 else 1 if len(word) < 9 else 2
+    scored = [(OSA.distance(bare(word), bare(choice)), choice) for choice in choices if choice != word]
+    distance, choice = min(scored, default=(slips + 1, None))
+    return choice if distance <= slips else None
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    choice = nearest(word, choices)
+    return f" (did you mean {show(choice)}?)" if choice else ""
 
 
 def shell_word(word: str, windows: bool = os.name == "nt") -> str:

@@ -58,6 +58,19 @@ def _is_shift_jis(data: bytes) -> bool:
     return True
 
 
+def looks_binary(head: bytes) -> bool:
+    """Git's own test, a NUL near the start, except in text that a BOM marks as UTF-16."""
+    return b"\0" in head[:8000] and marked_encoding(head) in (None, "utf-8-sig")
+
+
+def is_binary(file: str) -> bool:
+    try:
+        with open_regular(file, file) as stream:
+            return looks_binary(stream.read(8000))
+    except (InputError, OSError):
+        return False
+
+
 def open_regular(file: str, path: str) -> BinaryIO:
     """Open ``file``, which messages call ``path``. A pipe or a device would block, so it is refused."""
     try:
