@@ -1,8 +1,42 @@
 """Parameters as they were found, whatever the format of their file."""
 
+import re
 from typing import Any, NamedTuple
 
 from goldgate.core.findings import Place
+
+COMMON = ("model", "temperature", "top_p", "top_k", "seed", "sampling_n", "max_tokens")
+
+_SYNONYMS = {
+    "model": "model_id",
+    "top_p": "top_p",
+    "top_k": "top_k",
+    "seed": "random_seed",
+    "sampling_n": "sampling_n n candidate_count num_return_sequences number_of_responses results_per_prompt",
+    "max_tokens": "max_tokens max_output_tokens max_completion_tokens max_new_tokens max_gen_toks max_token_count "
+    "max_tokens_to_sample max_gen_len num_predict",
+}
+
+
+def _camel(name: str) -> str:
+    first, *rest = name.split("_")
+    return first + "".join(word.title() for word in rest)
+
+
+_COMMON_NAMES = {
+    spelling: common
+    for common, names in _SYNONYMS.items()
+    for name in names.split()
+    for spelling in (name, _camel(name))
+}
+
+
+def common_name(key: str) -> str:
+    return _COMMON_NAMES.get(key, key)
+
+
+def snake_case(key: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", key).lower()
 
 
 class Param(NamedTuple):
@@ -16,13 +50,27 @@ class Param(NamedTuple):
 class ParamSet(NamedTuple):
     """The parameters of one model call."""
 
-    name: str
-    """What messages call it: a gate's name, or the file with the provider or service in it."""
+    label: str
+    """Which provider, service or task of its file this is; empty if the file has just the one."""
     place: Place
     params: dict[str, Param]
-    """By common name (``temperature``, ``max_tokens`` …); any other key under its own."""
+    """By common name; any other key under its own."""
     format: str
-    advice: tuple[tuple[str, str], ...] = ()
-    """For a parameter that is absent, what to tell the user, such as that the format has no seed."""
     open_ended: bool = False
     """More parameters may come at run time, so an absent one is unresolved and not null."""
+    lacks: tuple[str, ...] = ()
+    """The parameters that the format cannot carry."""
+    misspelt: tuple[str, Place] | None = None
+    """A key that was probably meant to hold the parameters."""
+
+    def find(self, name: str) -> Param | None:
+        return self.params.get(name) or self.params.get(common_name(name))
+
+
+def same(one: Any, other: Any) -> bool:
+    """Equality in which 1 is 1.0, but neither ``true`` nor ``"1"``."""
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(same, one, other))
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(same(value, other[key]) for key, value in one.items())
+    return isinstance(one, bool) == isinstance(other, bool) and bool(one == other)
