@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from goldgate.core import limits
-from goldgate.core.document import Document, Keys
+from goldgate.core.document import Keys
 from goldgate.core.errors import GoldgateError, InputError
 from goldgate.core.git import Repo
 from goldgate.core.jsondoc import parse_json
 from goldgate.core.paths import nfc, parents
 from goldgate.core.quoting import show
+from goldgate.core.shape import Shape
 from goldgate.core.text import decode, read_bytes
 
 LOCK = "golden.lock"
@@ -129,35 +130,29 @@ def parse_lock(data: bytes) -> Lock:
     try:
         document = parse_json(decode(data, LOCK), LOCK)
     except InputError as fault:
-        raise _broken(fault.cause, fault.line, fault.column) from None
-    return _Reader(document).lock()
+        raise InputError(LOCK, fault.cause, fault.line, fault.column, _REBUILD) from None
+    return _Reader(document, _REBUILD).lock()
 
 
-def _broken(cause: str, line: int | None, column: int | None) -> InputError:
-    return InputError(LOCK, cause, line, column, f"Rebuild it from git, both sides of a merge included: {RESTORE}")
-
-
+_REBUILD = f"Rebuild it from git, both sides of a merge included: {RESTORE}"
 _DIGEST = re.compile("[0-9a-f]{64}")
 # A path from the root: no empty, "." or ".." part, no drive, and on Windows nothing that a backslash could hide.
 _BAD_PATH = re.compile(r"(?:^|[/\\])\.{0,2}(?:[/\\]|$)|^[A-Za-z]:|\0")
 
 
-class _Reader:
-    """Holds a document to ``schemas/lock.schema.json``, without the cost of importing a validator."""
-
-    def __init__(self, document: Document) -> None:
-        self._document = document
+class _Reader(Shape):
+    """Holds a document to ``schemas/lock.schema.json``."""
 
     def lock(self) -> Lock:
-        top = self._typed(self._document.value, dict, ())
+        top = self.typed(self.document.value, dict, ())
         self._version(top.get("version"))
-        self._fields(top, (), ("version", "files", "sets", "moved", "retired", "allowed"), required=2)
+        self.fields(top, (), ("version", "files", "sets", "moved", "retired", "allowed"), required=2)
         lock = Lock()
-        for path, fields in self._typed(top["files"], dict, ("files",)).items():
+        for path, fields in self.typed(top["files"], dict, ("files",)).items():
             lock.files[self._path(path, ("files", path))] = self._entry(fields, ("files", path))
         if len(lock.files) != len(top["files"]):
-            raise self._fault(("files",), "a file is listed twice, in two Unicode forms")
-        for path, fields in self._typed(top.get("sets", {}), dict, ("sets",)).items():
+            raise self.fault(("files",), "a file is listed twice, in two Unicode forms")
+        for path, fields in self.typed(top.get("sets", {}), dict, ("sets",)).items():
             lock.sets[self._path(path, ("sets", path))] = self._retired_names(fields, ("sets", path))
         lock.moved = [Move(**fields) for fields in self._records(top, "moved", Move._fields)]
         lock.retired = [Retirement(**fields) for fields in self._records(top, "retired", Retirement._fields)]
@@ -166,69 +161,50 @@ class _Reader:
 
     def _version(self, version: object) -> None:
         if type(version) is int and version > VERSION:
-            _, line, column = self._document.place(("version",))
+            _, line, column = self.document.place(("version",))
             cause = f"has format version {version}, which is newer than the {VERSION} that this goldgate reads"
             raise NewerLockError(LOCK, cause, line, column, "Upgrade goldgate, for example: pre-commit autoupdate")
         if type(version) is not int or version != VERSION:
-            raise self._fault(("version",), f'"version" must be {VERSION}')
+            raise self.fault(("version",), f'"version" must be {VERSION}')
 
     def _entry(self, fields: Any, keys: Keys) -> Entry:
         if type(fields) is not dict or len(fields) != 1 or "sha256" not in fields:
-            self._fields(fields, keys, Entry._fields, required=1)
-            self._typed(fields.get("questions", False), bool, (*keys, "questions"))
-            self._typed(fields.get("field", ""), str, (*keys, "field"))
+            self.fields(fields, keys, Entry._fields, required=1)
+            self.typed(fields.get("questions", False), bool, (*keys, "questions"))
+            self.typed(fields.get("field", ""), str, (*keys, "field"))
         return Entry(self._digest(fields["sha256"], keys), fields.get("questions", False), fields.get("field"))
 
     def _retired_names(self, fields: Any, keys: Keys) -> list[str]:
-        self._fields(fields, keys, ("retired",), required=0)
+        self.fields(fields, keys, ("retired",), required=0)
         keys = (*keys, "retired")
-        names = self._typed(fields.get("retired", []), list, keys)
-        return [self._path(self._typed(name, str, (*keys, at)), (*keys, at)) for at, name in enumerate(names)]
+        names = self.typed(fields.get("retired", []), list, keys)
+        return [self._path(self.typed(name, str, (*keys, at)), (*keys, at)) for at, name in enumerate(names)]
 
     def _records(self, top: dict[str, Any], section: str, names: tuple[str, ...]) -> Iterator[dict[str, Any]]:
-        for index, fields in enumerate(self._typed(top.get(section, []), list, (section,))):
-            self._fields(fields, (section, index), names, required=2)
+        for index, fields in enumerate(self.typed(top.get(section, []), list, (section,))):
+            self.fields(fields, (section, index), names, required=2)
             for name, value in fields.items():
                 keys = (section, index, name)
-                self._typed(value, str, keys)
+                self.typed(value, str, keys)
                 if name == "sha256":
                     self._digest(value, (section, index))
                 elif name == "reason" and not value.strip():
-                    raise self._fault(keys, "the reason is blank")
+                    raise self.fault(keys, "the reason is blank")
                 elif name in ("path", "to", "pool"):
                     fields[name] = nfc(value) if section == "allowed" else self._path(value, keys)
             if ("pool" in fields) != ("question" in fields):
-                raise self._fault((section, index), '"pool" and "question" go together')
+                raise self.fault((section, index), '"pool" and "question" go together')
             yield fields
-
-    def _fields(self, fields: Any, keys: Keys, names: tuple[str, ...], required: int) -> None:
-        """``fields`` has the first ``required`` of ``names``, and no other key than those."""
-        for name in self._typed(fields, dict, keys):
-            if name not in names:
-                raise self._fault((*keys, name), f"unknown key {show(name)}", key=True)
-        for name in names[:required]:
-            if name not in fields:
-                raise self._fault(keys, f"{show(name)} is missing")
-
-    def _typed(self, value: Any, kind: type, keys: Keys) -> Any:
-        if type(value) is not kind:
-            wanted = {dict: "an object", list: "an array", str: "a string", bool: "true or false"}[kind]
-            raise self._fault(keys, f"expected {wanted}, found {show(value)}")
-        return value
 
     def _digest(self, value: Any, keys: Keys) -> str:
         if type(value) is not str or not _DIGEST.fullmatch(value):
-            raise self._fault((*keys, "sha256"), f"{show(value)} is not a SHA-256 digest in lower-case hex")
+            raise self.fault((*keys, "sha256"), f"{show(value)} is not a SHA-256 digest in lower-case hex")
         return value
 
     def _path(self, path: str, keys: Keys) -> str:
         if not is_lockable(path):
-            raise self._fault(keys, f"{show(path)} is not a path from the repository root", key=True)
+            raise self.fault(keys, f"{show(path)} is not a path from the repository root", key=True)
         return nfc(path)
-
-    def _fault(self, keys: Keys, cause: str, key: bool = False) -> InputError:
-        _, line, column = self._document.place(keys, key=key)
-        return _broken(cause, line, column)
 
 
 def is_lockable(path: str) -> bool:

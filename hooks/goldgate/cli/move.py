@@ -1,0 +1,27 @@
+"""``goldgate move``"""
+
+from goldgate.cli.common import Argv, command, new_parser
+from goldgate.cli.console import say, showing_progress
+from goldgate.core.git import Repo
+from goldgate.core.paths import nfc, relative
+from goldgate.core.quoting import count
+from goldgate.golden.editing import editing
+from goldgate.golden.move import move
+
+
+@command("goldgate move")
+def main(argv: Argv) -> int:
+    parser = new_parser(
+        "goldgate move",
+        "Record that unchanged frozen content has moved, and move it if it has not.",
+        "goldgate move golden/questions.md golden/pool-a/questions.md",
+    )
+    parser.add_argument("old", metavar="OLD", help="a frozen file or folder")
+    parser.add_argument("new", metavar="NEW", help="its new path")
+    options = parser.parse_args(argv)
+    repo = Repo()
+    old, new = (nfc(relative(repo.root, path)) for path in (options.old, options.new))
+    with showing_progress(), editing(repo) as lock:
+        moved = move(repo, lock, old, new)
+    say(f"Moved {old} to {moved.get(old, new)} ({count(len(moved), 'file')}). The move and golden.lock are staged.")
+    return 0

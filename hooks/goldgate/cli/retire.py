@@ -1,0 +1,28 @@
+"""``goldgate retire``"""
+
+from goldgate.cli.common import Argv, command, new_parser
+from goldgate.cli.console import say, showing_progress
+from goldgate.core.git import Repo
+from goldgate.core.paths import nfc, relative
+from goldgate.core.quoting import count
+from goldgate.golden.editing import editing
+from goldgate.golden.retire import retire
+
+
+@command("goldgate retire")
+def main(argv: Argv) -> int:
+    parser = new_parser(
+        "goldgate retire",
+        "Take a file or a folder out of golden.lock. Path, digest and reason stay in it for good; the files stay too.",
+        'goldgate retire golden/questions.md --reason "replaced by pool B"',
+    )
+    parser.add_argument("path", metavar="PATH")
+    parser.add_argument("--reason", required=True, metavar="TEXT", help="why, for later readers of the lock")
+    options = parser.parse_args(argv)
+    repo = Repo()
+    path = nfc(relative(repo.root, options.path))
+    with showing_progress(), editing(repo) as lock:
+        records = retire(repo, lock, path, options.reason)
+    files = {record.path for record in records if record.sha256}
+    say(f"Retired {path} ({count(len(files), 'file')}). golden.lock is staged.")
+    return 0
