@@ -63,6 +63,10 @@ def looks_binary(head: bytes) -> bool:
     return b"\0" in head[:8000] and marked_encoding(head) in (None, "utf-8-sig")
 
 
+def is_lfs_pointer(head: bytes) -> bool:
+    return len(head) < 1024 and head.startswith(b"version https://git-lfs.github.com/spec/")
+
+
 def is_binary(file: str) -> bool:
     try:
         with open_regular(file, file) as stream:
