@@ -14,6 +14,7 @@ _RUN_HINTS = {
     "C": 'Give execution_context a rag_profile, a case_set and "run_mode": "collect-only".',
     "D": "Make derived_summary an object; it may be empty.",
 }
+_KINDS = {list: "an array", str: "a string", bool: "a boolean", type(None): "null"}
 _PLAIN = {
     "anyOf": "matches none of the alternatives that the schema allows",
     "oneOf": "must match exactly one of the alternatives that the schema allows",
@@ -34,10 +35,21 @@ def run_findings(document: Document, prefix: Keys = ()) -> Iterator[Finding]:
         hint = _RUN_HINTS[rule[0]]
         if rule[0] == "S" and isinstance(value, dict) and "schema_version" in value:
             hint += f" A layer file has one of the schema_version values {', '.join(LAYERS)}."
-        message = f"{_name(violation.keys)} is null or blank" if violation.keyword == "not" else None
         inner = violation._replace(keys=violation.keys[len(prefix) :])
         place, keys = _locate(document, inner)
-        yield error(rule, place, message or describe(violation, value), hint, pointer=pointer(keys))
+        yield error(rule, place, _describe_in_run(violation, value), hint, pointer=pointer(keys))
+
+
+def _describe_in_run(violation: Violation, run: Any) -> str:
+    """A layer of the wrong type is named by its type alone: the entry gate may quote no answer and no summary."""
+    if violation.keyword == "not":
+        return f"{_name(violation.keys)} is null or blank"
+    if violation.keyword == "type":
+        kind = _KINDS.get(type(value_at(run, violation.keys)), "a number")
+        return (
+            f"{_name(violation.keys)} must be an {' or an '.join(sorted(violation.demand, reverse=True))}, not {kind}"
+        )
+    return describe(violation, run)
 
 
 def _rule_id(schema: Any, schema_keys: Keys) -> str:
