@@ -67,7 +67,7 @@ class YamlDocument:
         self.path = path
         self.value = root.value
         self.repeated = repeated
-        """The key paths that were given twice, where that was tolerated."""
+        """The key paths that were given two different values, where that was tolerated. The last one counts."""
         self._root = root
         self._lines = lines
 
@@ -101,9 +101,11 @@ def parse_yaml(text: str, path: str, first_line: int = 1, *, tolerate_repeats: b
     builder = _Builder(text, path, Lines(text, first_line), tolerate_repeats)
     if control := re.search("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]", text):
         raise builder.fault(control.start(), f"not valid YAML: the character U+{ord(control[0]):04X} is not allowed")
+    # libyaml refuses the escapes of surrogates, in which JSON writers spell an emoji.
+    loader = yaml.BaseLoader if re.search(r"\\u[dD][89a-fA-F]", text) else _LOADER
     try:
         # The parser drops a BOM without counting it, which would shift every offset.
-        for event in yaml.parse(" " + text[1:] if text.startswith("\ufeff") else text, _LOADER):
+        for event in yaml.parse(" " + text[1:] if text.startswith("\ufeff") else text, loader):
             builder.take(event)
     except yaml.MarkedYAMLError as fault:
         raise _syntax_error(builder, text, fault) from None
@@ -210,7 +212,7 @@ class _Builder:
                 parent.merges += self._merge_sources(node, at)
                 return
             if name in parent.members:
-                self._repeat(name, key_at, parent.members[name][0])
+                self._repeat(name, key_at, parent.members[name][0], parent.node.value[name] != node.value)
             parent.members[name] = key_at, node
             parent.node.value[name] = node.value
 
@@ -226,12 +228,13 @@ class _Builder:
             raise self.fault(at, "<< takes a mapping, or a list of mappings")
         return sources
 
-    def _repeat(self, name: str, at: int, first_at: int) -> None:
+    def _repeat(self, name: str, at: int, first_at: int, differs: bool) -> None:
         if not self._tolerate_repeats:
             first_line = self.lines.locate(first_at)[0]
             raise self.fault(at, f"the key {show(name)} is given twice (first on line {first_line})")
-        outer = [(each.key[0] or "<<") if each.key else len(each.members) for each in self._open[:-1]]
-        self.repeated.append((*outer, name))
+        if differs:
+            outer = [(each.key[0] or "<<") if each.key else len(each.members) for each in self._open[:-1]]
+            self.repeated.append((*outer, name))
 
 
 def _scalar_value(event: Any) -> Any:

@@ -28,13 +28,16 @@ class Outcome(NamedTuple):
 
 
 def freeze(
-    repo: Repo, lock: Lock, paths: Sequence[str], *, questions: bool = False, field: str | None = None
+    repo: Repo, lock: Lock, paths: Sequence[str], *, questions: bool = False, field: str | None = None, sweep: bool = True
 ) -> Outcome:
-    """Add to ``lock`` and stage the files. Every refusal comes before anything is staged."""
+    """Add to ``lock`` and stage the files. Every refusal comes before anything is staged.
+
+    A folder's untracked files are frozen with it, unless ``sweep`` is off.
+    """
     index = repo.index()
     spelling = {nfc(name): name for name in index}
     folders = [nfc(path) for path in paths if _is_folder(repo, spelling.get(nfc(path), path))]
-    names = _files(repo, index, [spelling.get(nfc(path), path) for path in paths])
+    names = _files(repo, index, [spelling.get(nfc(path), path) for path in paths], sweep)
     _heed_history(repo, lock, [nfc(path) for path in paths])
     known = [name for name in names if nfc(name) in lock.files]
     new = [name for name in names if nfc(name) not in lock.files]
@@ -65,8 +68,8 @@ def _is_folder(repo: Repo, path: str) -> bool:
     return os.path.isdir(repo.file(path)) and not os.path.islink(repo.file(path))
 
 
-def _files(repo: Repo, index: dict[str, Staged], paths: Sequence[str]) -> list[str]:
-    untracked = set(repo.untracked()) if any(path not in index for path in paths) else set()
+def _files(repo: Repo, index: dict[str, Staged], paths: Sequence[str], sweep: bool) -> list[str]:
+    untracked = set(repo.untracked()) if sweep and any(path not in index for path in paths) else set()
     names: list[str] = []
     for path in paths:
         if path == "." or path == LOCK:

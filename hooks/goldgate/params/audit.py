@@ -87,8 +87,8 @@ def _unused(policy: Policy, sources: list[Source], code: list[str]) -> Iterator[
         for key in policy.gates
         if key not in used
     ]
-    read = {path for source in sources for path in source.reads}
-    unused += [(("files", key), key, "no file") for key in policy.files if not any(glob_match(key, p) for p in read)]
+    used = {key for path in {path for source in sources for path in source.reads} for key in policy.file_entries(path)}
+    unused += [(("files", key), key, "no file") for key in policy.files if key not in used]
     unused += [
         (("fallbacks", "files", index), glob, "no file")
         for index, glob in enumerate(policy.fallback_files)

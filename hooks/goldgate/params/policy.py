@@ -78,6 +78,9 @@ class Policy:
         )
         self.fallback_files, self.fallback_function = _fallbacks(shape, top)
         self._document = document
+        # A drafted policy names each file, and trying every name as a glob on every file would be quadratic.
+        self._file_globs = [key for key in self.files if re.search(r"[*?\[{\\]|^\.?/|/$", key)]
+        self._file_names = {nfc(key): [key] for key in self.files.keys() - self._file_globs}
 
     def place(self, *keys: str | int) -> Place:
         return self._document.place(keys, key=True)
@@ -87,7 +90,8 @@ class Policy:
         return [key for key in self.gates if nfc(key) == gate or (is_pattern(key) and fnmatchcase(gate, nfc(key)))]
 
     def file_entries(self, path: str) -> list[str]:
-        return [key for key in self.files if glob_match(key, path)]
+        named = self._file_names.get(nfc(path), [])
+        return named + [key for key in self._file_globs if glob_match(key, path)]
 
     def rules(self, gate_entries: list[str], file_entries: list[str]) -> list[Rule]:
         rules = [rule for key in gate_entries for rule in self.gates[key]]

@@ -37,8 +37,8 @@ def gate_of(policy: Policy, path: str) -> str | None:
 
 
 def is_covered(policy: Policy, path: str) -> bool:
-    globs = (*policy.files, *policy.fallback_files)
-    return path == policy.path or bool(gate_of(policy, path)) or any(glob_match(glob, path) for glob in globs)
+    is_code = any(glob_match(glob, path) for glob in policy.fallback_files)
+    return is_code or path == policy.path or bool(gate_of(policy, path) or policy.file_entries(path))
 
 
 def candidates(root: str, policy: Policy) -> list[str]:

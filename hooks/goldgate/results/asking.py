@@ -1,0 +1,57 @@
+"""What the ``f4`` fixture hands to a test."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from goldgate.results.cases import Case
+from goldgate.results.settings import Settings
+from goldgate.results.terms import hits
+from goldgate.results.writer import write_log
+
+
+class Asking:
+    """One run of one case. The test asks ``question`` and calls `record`."""
+
+    def __init__(self, case: Case, run: int, settings: Settings, folder: Path) -> None:
+        self.case = case
+        self.question = case.question
+        self.ordinance_id = case.ordinance_id
+        self.profile = settings.profile
+        self.run = run
+        self.log: Path | None = None
+        self._settings = settings
+        self._folder = folder
+
+    def record(
+        self, answer: str | None, *, observed_login: str | None = None, notes: dict[str, Any] | None = None
+    ) -> Path:
+        """Write the log. None or a blank answer makes the run inconclusive, which is no failure."""
+        answer = "" if answer is None else answer
+        if not isinstance(answer, str):
+            raise TypeError(f"record() takes the answer as a string, not {type(answer).__name__}")
+        raised = hits(self.case.must_not_contain, answer)
+        self.log = write_log(
+            self._folder,
+            case_id=self.case.id,
+            profile=self.profile,
+            timestamp=datetime.now().astimezone(),
+            raw_answer=answer,
+            evidence_terms=self.case.evidence_terms,
+            observed_hits=hits(self.case.evidence_terms, answer),
+            hallucination_flags={phrase: phrase in raised for phrase in self.case.must_not_contain},
+            stability_notes=({} if answer.strip() else {"inconclusive": "no answer"}) | (notes or {}),
+            execution_context={"login_identity": self._login_identity(observed_login)},
+            profile_source=self._settings.profile_source,
+            question=self.question,
+            ordinance_id=self.ordinance_id,
+            run=self.run,
+        )
+        return self.log
+
+    def _login_identity(self, observed: str | None) -> dict[str, Any]:
+        status, note = ("verified", "given by the test") if observed else ("unverified", "the test did not observe it")
+        return {
+            "configured": {"source": "env.yaml", "value": self._settings.username},
+            "observed": {"status": status, "value": observed or None, "note": note},
+        }

@@ -1,0 +1,48 @@
+"""The cases file: what is asked, and which terms are looked for."""
+
+from typing import Any, NamedTuple
+
+from goldgate.core.document import Keys, load
+from goldgate.core.quoting import show
+from goldgate.core.shape import Shape
+
+
+class Case(NamedTuple):
+    id: str
+    question: str
+    ordinance_id: str | None
+    evidence_terms: list[str]
+    must_not_contain: list[str]
+
+
+def load_cases(file: str, path: str) -> list[Case]:
+    """Read a file that follows ``schemas/cases.schema.json``."""
+    shape = Shape(load(file, path), "A number needs quotes. The format is in goldgate's docs/report.md.")
+    top = shape.fields(shape.document.value, (), ("cases", "version"), required=1)
+    if top.get("version", 1) != 1 or top.get("version") is True:
+        raise shape.fault(("version",), "this goldgate reads version 1 only", hint="Upgrade goldgate.")
+    cases: dict[str, Case] = {}
+    for index, fields in enumerate(shape.typed(top["cases"], list, ("cases",))):
+        case = _case(shape, fields, ("cases", index))
+        if cases.setdefault(case.id, case) is not case:
+            raise shape.fault(("cases", index, "id"), f"the id {show(case.id)} is given twice")
+    if not cases:
+        raise shape.fault(("cases",), "there is no case")
+    return list(cases.values())
+
+
+def _case(shape: Shape, fields: Any, keys: Keys) -> Case:
+    shape.fields(fields, keys, Case._fields, required=2)
+
+    def text(value: Any, *at: str | int) -> str:
+        if not shape.typed(value, str, (*keys, *at)).strip():
+            raise shape.fault((*keys, *at), "this text is blank")
+        return str(value)
+
+    def texts(name: str) -> list[str]:
+        values = shape.typed(fields.get(name, []), list, (*keys, name))
+        return [text(value, name, index) for index, value in enumerate(values)]
+
+    ordinance = text(fields["ordinance_id"], "ordinance_id") if "ordinance_id" in fields else None
+    question = text(fields["question"], "question")
+    return Case(text(fields["id"], "id"), question, ordinance, texts("evidence_terms"), texts("must_not_contain"))
