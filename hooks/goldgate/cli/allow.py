@@ -10,8 +10,8 @@ from goldgate.core.git import Repo
 from goldgate.core.paths import nfc, relative
 from goldgate.core.quoting import count
 from goldgate.golden.editing import editing
-from goldgate.golden.leak.allow import allow, allow_existing, disallow
-from goldgate.golden.leak.check import Use, covers
+from goldgate.golden.leak.allow import allow, allow_uses, disallow
+from goldgate.golden.leak.check import Use, covers, find_uses
 from goldgate.golden.lock import load_lock
 
 _LISTED = 50
@@ -37,7 +37,7 @@ def main(argv: Argv) -> int:
     load_lock(repo)
     with showing_progress(), editing(repo) as lock:
         if options.existing:
-            uses = allow_existing(repo, lock, options.reason)
+            allow_uses(lock, uses := find_uses(repo, lock).uses, options.reason)
             lines = [f"Allowed {count(len({use.pair for use in uses}), 'pair')} of file and question.", *listing(uses)]
         elif options.remove is not None:
             lines = [f"Removed {count(disallow(lock, _glob(repo, options.remove)), 'allowance')}."]

@@ -61,6 +61,12 @@ def _joined(items: Iterable[str], end: str) -> bytes:
     return "".join(item + end for item in items).encode("utf-8", "surrogateescape")
 
 
+def head_of(folder: str) -> str | None:
+    """The commit that another repository has checked out."""
+    query = ("--git-dir", os.path.join(folder, ".git"), "rev-parse", "--verify", "--quiet", "HEAD")
+    return _text(_start(query, None, subprocess.DEVNULL).communicate()[0]).strip() or None
+
+
 class Repo:
     """The repository around the current folder."""
 

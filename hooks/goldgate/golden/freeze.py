@@ -28,7 +28,13 @@ class Outcome(NamedTuple):
 
 
 def freeze(
-    repo: Repo, lock: Lock, paths: Sequence[str], *, questions: bool = False, field: str | None = None, sweep: bool = True
+    repo: Repo,
+    lock: Lock,
+    paths: Sequence[str],
+    *,
+    questions: bool = False,
+    field: str | None = None,
+    sweep: bool = True,
 ) -> Outcome:
     """Add to ``lock`` and stage the files. Every refusal comes before anything is staged.
 

@@ -13,11 +13,9 @@ def allow(lock: Lock, glob: str, reason: str) -> None:
     lock.allowed = [*others, Allowance(glob, reason)]
 
 
-def allow_existing(repo: Repo, lock: Lock, reason: str) -> list[Use]:
-    """Allow each pair of file and question that there is today, and return the uses."""
-    uses = find_uses(repo, lock).uses
+def allow_uses(lock: Lock, uses: list[Use], reason: str) -> None:
+    """Allow just these pairs of file and question."""
     lock.allowed += [Allowance(path, reason, pool, question) for path, pool, question in {use.pair for use in uses}]
-    return uses
 
 
 def disallow(lock: Lock, glob: str) -> int:
