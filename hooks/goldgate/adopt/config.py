@@ -19,7 +19,8 @@ FIXERS = frozenset(
     "file-contents-sorter double-quote-string-fixer prettier biome-check biome-format dprint markdownlint "
     "markdownlint-fix markdownlint-cli2 markdownlint-cli2-fix mdformat rumdl rumdl-fmt textlint doctoc blacken-docs "
     "yamlfmt yamlfix pretty-format-yaml codespell typos remove-crlf remove-tabs insert-license fix-smartquotes "
-    "fix-ligatures fix-spaces nbstripout black black-jupyter isort ruff ruff-check ruff-format autopep8 pyupgrade".split()
+    "fix-ligatures fix-spaces nbstripout black black-jupyter isort ruff "
+    "ruff-check ruff-format autopep8 pyupgrade".split()
 )
 
 Hook = dict[str, Any]
@@ -91,7 +92,7 @@ class Config:
     def _value_span(self, keys: Keys) -> _Span:
         """The text of the scalar or the alias that follows a key."""
         key_at = self._offset(keys, key=True)
-        tokens = yaml.scan(self.text, yaml.BaseLoader)  # type: ignore[no-untyped-call]
+        tokens = yaml.scan(self.text, yaml.BaseLoader)
         kinds = (yaml.ScalarToken, yaml.AliasToken)
         token = next((each for each in tokens if isinstance(each, kinds) and each.start_mark.index > key_at), None)
         return _Span(token.start_mark.index, token.end_mark.index) if token else _Span(key_at, key_at)

@@ -10,7 +10,7 @@ from goldgate.core.git import Repo
 def main(argv: Argv) -> int:
     parser = new_parser(
         "goldgate status",
-        "Show what is frozen, retired and allowed, the gates with their parameters, and the bypasses. It checks nothing.",
+        "Show what is frozen, retired and allowed, the gates' parameters, and the bypasses. It checks nothing.",
         "goldgate status --all",
     )
     parser.add_argument("--all", action="store_true", help="do not shorten long sections")
