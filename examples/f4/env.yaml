@@ -1,0 +1,5 @@
+profiles:
+  html:
+    username: example-html
+  markdown:
+    username: example-markdown
