@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from support import SCRIPTS, Repo
+from support import PROJECT, SCRIPTS, Repo, run
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -44,3 +44,18 @@ def corpus():
     if not os.environ.get("GOLDGATE_CORPUS"):
         pytest.skip("GOLDGATE_CORPUS is not set")
     return Path(os.environ["GOLDGATE_CORPUS"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def source(tmp_path_factory, clean_environment):
+    """The working tree as a git repository of its own, tagged v0.1.0, for installers to fetch."""
+    snapshot = Repo(tmp_path_factory.mktemp("source"))
+    listing = run(
+        "git", "-c", "safe.directory=*", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=PROJECT
+    )
+    for name in listing.stdout.split("\0"):
+        if (PROJECT / name).is_file():
+            snapshot.write(name, (PROJECT / name).read_bytes())
+    snapshot.commit()
+    snapshot.git("tag", "v0.1.0")
+    return snapshot

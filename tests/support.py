@@ -1,11 +1,16 @@
 """Real repositories, and the commands run as users run them."""
 
+import hashlib
 import json
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sysconfig
 from pathlib import Path
+
+import pytest
 
 PROJECT = Path(__file__).resolve().parent.parent
 SCRIPTS = sysconfig.get_path("scripts")
@@ -91,3 +96,37 @@ class Repo:
 
 def place(finding):
     return finding["path"], finding["line"], finding["column"]
+
+
+def follow_hint(repo, finding):
+    """Run the first command in a finding's hint, as someone who pastes it would."""
+    command = re.search(r": ((?:git|goldgate) .*?)(?:  |$)", finding["hint"])[1]
+    repo.ok(*shlex.split(command))
+
+
+def sha256(text):
+    return hashlib.sha256(text.encode() if isinstance(text, str) else text).hexdigest()
+
+
+def edit_lock(repo, change):
+    lock = json.loads(repo.read("golden.lock"))
+    change(lock)
+    repo.write("golden.lock", lock)
+
+
+def valid_run(**layers):
+    context = {"rag_profile": "html", "case_set": "case01", "run_mode": "collect-only"}
+    return {"raw_evidence": {}, "execution_context": context, "derived_summary": {}, **layers}
+
+
+SAVED_AS = {
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "powershell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16-be": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    "blank-lines-at-the-end": lambda text: (text + "\n\n").encode(),
+}
+"""The ways of saving a file that must not change any result."""
+
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals, links or file names")

@@ -18,7 +18,7 @@ from goldgate.golden.editing import exclusive, put_back, uninterrupted
 from goldgate.golden.freeze import freeze
 from goldgate.golden.leak.allow import allow_uses
 from goldgate.golden.leak.check import Use, find_uses
-from goldgate.golden.lock import LOCK, Lock, dump_lock, lock_bytes, parse_lock
+from goldgate.golden.lock import LOCK, Lock, current_lock, dump_lock
 from goldgate.params.policy import DEFAULT_POLICY
 
 _SHOWN = 40
@@ -43,7 +43,7 @@ class Plan(NamedTuple):
 
 def make_plan(repo: Repo) -> Plan:
     progress.announce("looking through the tracked files")
-    lock, index = _lock(repo), repo.index()
+    lock, index = current_lock(repo), repo.index()
     files = [path for path, entry in index.items() if entry.settled and os.path.isfile(repo.file(path))]
     assets = find_assets(repo, files, sorted(index.keys() - files), lock)
     records = find_records(repo, files)
@@ -106,7 +106,7 @@ def carry_out(repo: Repo, plan: Plan, url: str, revision: str) -> list[Use]:
         contents, uses = {}, []
         config = {CONFIG: _edited_config(repo, plan, url, revision)} if plan.hooks or plan.fixers else {}
         if plan.assets.paths:
-            lock = _lock(repo)
+            lock = current_lock(repo)
             freeze(repo, lock, list(plan.assets.paths), sweep=False)
             if plan.assets.pools:
                 freeze(repo, lock, list(plan.assets.pools), questions=True)
@@ -149,8 +149,3 @@ def _content(repo: Repo, path: str) -> bytes | None:
 
 def _config(repo: Repo) -> Config:
     return Config(decode(_content(repo, CONFIG) or b"", CONFIG))
-
-
-def _lock(repo: Repo) -> Lock:
-    data = lock_bytes(repo)
-    return Lock() if data is None else parse_lock(data)

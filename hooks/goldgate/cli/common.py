@@ -75,7 +75,7 @@ def command(prog: str) -> Callable[[Callable[[Argv], int]], Main]:
                 os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
                 return 2
             except Exception as fault:
-                if os.environ.get("GOLDGATE_DEBUG") and not isinstance(fault, GoldgateError):
+                if os.environ.get("GOLDGATE_DEBUG") and not isinstance(fault, GoldgateError | OSError):
                     raise
                 message, hint = _explain(fault)
                 console.say(f"{prog}: error: {message}", *([f"    {hint}"] if hint else []), stream=sys.stderr)

@@ -5,7 +5,8 @@ from goldgate.cli.console import say, showing_progress
 from goldgate.core.git import Repo
 from goldgate.core.paths import nfc, relative
 from goldgate.core.quoting import count
-from goldgate.golden.editing import editing
+from goldgate.golden.editing import exclusive
+from goldgate.golden.lock import current_lock
 from goldgate.golden.move import move
 
 
@@ -21,7 +22,7 @@ def main(argv: Argv) -> int:
     options = parser.parse_args(argv)
     repo = Repo()
     old, new = (nfc(relative(repo.root, path)) for path in (options.old, options.new))
-    with showing_progress(), editing(repo) as lock:
-        moved = move(repo, lock, old, new)
+    with showing_progress(), exclusive(repo):
+        moved = move(repo, current_lock(repo), old, new)
     say(f"Moved {old} to {moved.get(old, new)} ({count(len(moved), 'file')}). The move and golden.lock are staged.")
     return 0

@@ -47,6 +47,8 @@ def _start(arguments: Sequence[str], folder: str | None, stdin: int | IO[bytes])
         return subprocess.Popen([*_GIT, *arguments], cwd=folder, stdin=stdin, stdout=pipe, stderr=pipe)
     except FileNotFoundError:
         raise GoldgateError("git was not found", "Install git and put it on PATH.") from None
+    except OSError as fault:
+        raise GoldgateError(f"git cannot be started: {fault.strerror}") from None
 
 
 def _failure(command: str, stderr: bytes) -> GoldgateError:

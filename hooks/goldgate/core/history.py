@@ -48,7 +48,11 @@ class OldBlobs:
         if self._git is None:
             self._git = _commands(self._repo)
         with _explained():
-            return self._git.get_object_data(oid)[3]
+            if len(oid) == 40:
+                return self._git.get_object_data(oid)[3]
+            # That reader refuses SHA-256 ids, so each of those takes a process.
+            content: bytes = self._git.cat_file("blob", oid, stdout_as_string=False, strip_newline_in_stdout=False)
+            return content
 
     def close(self) -> None:
         if self._git is not None:

@@ -130,6 +130,8 @@ def _syntax_error(builder: "_Builder", text: str, fault: yaml.MarkedYAMLError) -
     cause = f"not valid YAML: {fault.problem}"
     if text[at : at + 1] == "\t":
         cause = "not valid YAML: a tab, where only spaces may indent"
+    elif "nesting depth" in cause:  # libyaml looks ahead, and so may meet its own limit before we meet ours.
+        cause = limits.TOO_DEEP
     elif fault.context and fault.context_mark:
         cause += f" ({fault.context} from line {builder.lines.locate(min(fault.context_mark.index, len(text)))[0]})"
     return builder.fault(at, cause)

@@ -11,7 +11,7 @@ import filelock
 from goldgate.core.atomic import write_atomic
 from goldgate.core.errors import GoldgateError
 from goldgate.core.git import Repo
-from goldgate.golden.lock import LOCK, Lock, dump_lock, lock_bytes, parse_lock
+from goldgate.golden.lock import LOCK, Lock, current_lock, dump_lock, lock_bytes
 
 _PATIENCE = 120
 
@@ -34,8 +34,7 @@ def exclusive(repo: Repo) -> Iterator[None]:
 def editing(repo: Repo) -> Iterator[Lock]:
     """Yield the lock, an empty one if there is none, and save it unless the block raises."""
     with exclusive(repo):
-        data = lock_bytes(repo)
-        lock = Lock() if data is None else parse_lock(data)
+        lock = current_lock(repo)
         yield lock
         save(repo, lock)
 

@@ -83,6 +83,12 @@ def load_lock(repo: Repo) -> Lock:
     return parse_lock(data)
 
 
+def current_lock(repo: Repo) -> Lock:
+    """The lock in the working tree, or an empty one."""
+    data = lock_bytes(repo)
+    return Lock() if data is None else parse_lock(data)
+
+
 def no_lock() -> GoldgateError:
     return GoldgateError(f"there is no {LOCK}", "Create it with `goldgate init` or `goldgate freeze PATH`.")
 
@@ -149,7 +155,8 @@ class _Reader(Shape):
         self.fields(top, (), ("version", "files", "sets", "moved", "retired", "allowed"), required=2)
         lock = Lock()
         for path, fields in self.typed(top["files"], dict, ("files",)).items():
-            lock.files[self._path(path, ("files", path))] = self._entry(fields, ("files", path))
+            name = self._path(path, ("files", path))
+            lock.files[name] = self._entry(fields, ("files", path))
         if len(lock.files) != len(top["files"]):
             raise self.fault(("files",), "a file is listed twice, in two Unicode forms")
         for path, fields in self.typed(top.get("sets", {}), dict, ("sets",)).items():

@@ -6,6 +6,7 @@ import os
 from goldgate.core.errors import GoldgateError
 from goldgate.core.git import Repo, Staged
 from goldgate.core.paths import is_under, nfc
+from goldgate.golden.editing import save, uninterrupted
 from goldgate.golden.history import replay
 from goldgate.golden.lock import LOCK, Lock, Move, is_lockable
 from goldgate.golden.restore import keep_promises
@@ -13,7 +14,7 @@ from goldgate.golden.verify import changed
 
 
 def move(repo: Repo, lock: Lock, old: str, new: str) -> dict[str, str]:
-    """Record in ``lock`` that a file or a folder has moved, and move and stage what has not moved yet.
+    """Record and save that a file or a folder has moved, and move and stage what has not moved yet.
 
     If this is cut short, the same command finishes it.
     """
@@ -30,14 +31,24 @@ def move(repo: Repo, lock: Lock, old: str, new: str) -> dict[str, str]:
     for name in changed(repo, contents, index):
         problem = "does not have the frozen content" if os.path.lexists(repo.file(name)) else "does not exist"
         raise GoldgateError(f"{name} {problem}", "Only unchanged content moves; `golden-lock` says how to restore it.")
+    with uninterrupted():
+        _rename(repo, pending)
+        _stage(repo, index, pairs)
+        _record(lock, old, new, targets)
+        save(repo, lock)
+    return targets
+
+
+def _rename(repo: Repo, pending: dict[str, str]) -> None:
     for source, to in pending.items():
-        os.makedirs(os.path.dirname(repo.file(to)), exist_ok=True)
-        os.rename(repo.file(source), repo.file(to))
+        try:
+            os.makedirs(os.path.dirname(repo.file(to)), exist_ok=True)
+            os.rename(repo.file(source), repo.file(to))
+        except OSError as fault:
+            hint = "Remove the cause, and run the same command again: it goes on where it stopped."
+            raise GoldgateError(f"{source} cannot be moved to {to}: {fault.strerror}", hint) from None
         with contextlib.suppress(OSError):
             os.removedirs(os.path.dirname(repo.file(source)))
-    _stage(repo, index, pairs)
-    _record(lock, old, new, targets)
-    return targets
 
 
 def _refuse_bad_targets(lock: Lock, old: str, new: str, targets: dict[str, str]) -> None:

@@ -3,7 +3,8 @@
 import codecs
 import os
 from collections.abc import Sequence
-from os.path import commonpath
+from itertools import compress, count
+from operator import ne
 from typing import NamedTuple
 
 from goldgate.core.git import Repo, Staged
@@ -135,5 +136,6 @@ def _cosmetic(old: bytes, new: bytes) -> str | None:
 
 def _first_change(old: bytes, new: bytes) -> tuple[int, int]:
     before, after = _as_text(old), _as_text(new)
-    offset = 0 if before == after else len(commonpath([before, after]))
+    differing = compress(count(), map(ne, before, after))
+    offset = 0 if before == after else next(differing, min(len(before), len(after)))
     return Lines(after).locate(offset)

@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import string
 from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
@@ -49,7 +50,7 @@ class UserSchema:
                 raise InputError(document.path, "is not a schema, which is an object or a boolean", 1, 1)
             if own_id := _id(document.value):
                 self._bases.append((urljoin(_uri(file), own_id), _uri(file)))
-        return _with_official_draft(self.documents[file].value)
+        return _as_meant(self.documents[file].value)
 
     def _retrieve(self, uri: str) -> Any:
         file = self._find(urldefrag(uri).url)
@@ -87,7 +88,7 @@ class UserSchema:
         from goldgate.runs.wording import describe
 
         for document in self.documents.values():
-            if violation := metaschema_fault(_with_official_draft(document.value)):
+            if violation := metaschema_fault(_as_meant(document.value)):
                 cause = f"is not a valid schema: {describe(violation, document.value)}"
                 return InputError(document.path, cause, *document.place(violation.keys)[1:])
         reason = shorten(str(getattr(fault, "message", fault)).partition("\n")[0], 300)
@@ -112,6 +113,22 @@ def refuse_non_json(document: Document) -> None:
         for keys, value in walk(document.value):
             if isinstance(value, float) and not math.isfinite(value):
                 raise InputError(document.path, f"{value} is not a JSON number", *document.place(keys)[1:])
+
+
+def _as_meant(contents: Any) -> Any:
+    return _with_official_draft(_with_encoded_references(contents))
+
+
+def _with_encoded_references(value: Any) -> Any:
+    """A reference is a URI, but people write a Japanese file or definition name in it as it is."""
+    if isinstance(value, list):
+        return [_with_encoded_references(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    encoded = {key: _with_encoded_references(item) for key, item in value.items()}
+    if isinstance(value.get("$ref"), str):
+        encoded["$ref"] = quote(value["$ref"], safe=string.punctuation, errors="replace")
+    return encoded
 
 
 def _with_official_draft(contents: Any) -> Any:

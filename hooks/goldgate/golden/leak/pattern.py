@@ -61,7 +61,7 @@ def _width(pattern: Pattern, text: str) -> int:
 def _pieces(pattern: Pattern) -> list[tuple[bytes, int]]:
     """Cut the question into pieces, each with its offset in bytes. An edit spoils one, and one intact is enough."""
     length = len(pattern.text)
-    size = min(max(length // 6, 3), 6) if pattern.wide * 2 > length else min(max(length // 6, 6), 16)
+    size = min(max(length // 6, 3), 6) if pattern.wide * 2 > length else min(max(length // 6, 6), 12)
     pieces, offset = [], 0
     longest = max(pattern.parts, key=len)
     for part in pattern.parts:

@@ -67,6 +67,8 @@ def _id(root: Any, keys: Keys) -> str | int | None:
             if depth == 0 or isinstance(value_at(root, keys[: depth + 1]), dict):
                 return None  # Further out, an id would be the whole list's.
             continue
+        if _bare(str(key)) in ("questions", "queries"):
+            return None
         names = {_bare(name): name for name in record}
         own = next((record[names[name]] for name in ID_FIELDS if name in names), None)
         if type(own) in (str, int) and own != "":

@@ -19,11 +19,10 @@ def table_questions(text: str, path: str, field: str | None) -> Iterator[Found]:
     csv.field_size_limit(2**31 - 1)
     delimiter, start, headings = _header(text, path, field)
     asks, names = question_column(headings, field) or 0, id_column(headings)
-    for line, cells in _rows(text, path, delimiter):
+    # With one column, a comma is a part of the text.
+    for line, cells in _rows(text, path, delimiter if len(headings) > 1 else "\x1f"):
         if line <= start or cells == headings:
             continue
-        if len(headings) == 1:
-            cells = [delimiter.join(cells)]  # noqa: PLW2901 - one column, so a delimiter is a part of the text
         if any(cells[len(headings) :]):
             cause = f"this row has {len(cells)} cells, but the header on line {start} has {len(headings)}"
             raise InputError(path, cause, line, 1, f"Put quotes around a cell that contains {show(delimiter)}.")

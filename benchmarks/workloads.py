@@ -1,0 +1,182 @@
+"""The workloads. Each builds its files in a fresh folder and returns our command and its peer's, if it has one."""
+
+import hashlib
+import json
+import os
+import random
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+from measure import Command
+
+PROJECT = Path(__file__).resolve().parent.parent
+LAYER_SCHEMA = str(PROJECT / "schemas/raw_evidence.schema.json")
+Pair = tuple[Command, Command | None]
+
+
+def sh(folder: Path, *command: str, feed: bytes | None = None) -> bytes:
+    return subprocess.run(command, cwd=folder, input=feed, check=True, stdout=subprocess.PIPE).stdout
+
+
+def new_repository(folder: Path) -> None:
+    sh(folder, "git", "init", "-q", "-b", "main")
+    for setting in ("user.name=benchmark", "user.email=benchmark@example.invalid", "gc.auto=0", "core.compression=1"):
+        sh(folder, "git", "config", *setting.split("="))
+
+
+def commit(folder: Path) -> None:
+    sh(folder, "git", "add", "-A")
+    sh(folder, "git", "commit", "-qm", "workload")
+
+
+def forget(folder: Path) -> None:
+    shutil.rmtree(folder / ".git/goldgate", ignore_errors=True)
+
+
+def layer(number: int) -> dict[str, str]:
+    return {
+        "schema_version": "raw_evidence_v0.1",
+        "case_id": f"case{number % 99 + 1:02}",
+        "knowledge_type": "html",
+        "question_text": f"質問 {number}",
+        "answer_text_raw": f"第{number}条により、申請書を提出します。" * 75,
+        "answer_timestamp": "2026-01-02T03:04:05+09:00",
+        "model_identifier": "model",
+        "test_run_id": f"run-{number}",
+    }
+
+
+def layer_files(folder: Path, count: int) -> Pair:
+    names = [f"{number}.json" for number in range(count)]
+    for number, name in enumerate(names):
+        (folder / name).write_text(json.dumps(layer(number), ensure_ascii=False, indent=2), "utf-8")
+    if count > 10_000:  # Too many names for one command line.
+        return Command(["f4-schema", "."], folder), None
+    return Command(["f4-schema", *names], folder), Command(
+        ["check-jsonschema", "--schemafile", LAYER_SCHEMA, *names], folder
+    )
+
+
+def json_lines(folder: Path, count: int, failing: bool) -> Pair:
+    with (folder / "runs.jsonl").open("w", encoding="utf-8") as file:
+        for number in range(count):
+            record = layer(number) | ({"case_id": "", "answer_text_raw": ""} if failing else {})
+            file.write(json.dumps(record, ensure_ascii=False) + "\n")
+    return Command(["f4-schema", "runs.jsonl"], folder, int(failing)), None
+
+
+def frozen_files(folder: Path, count: int, size: int, first: bool) -> Pair:
+    new_repository(folder)
+    chance = random.Random(0)
+    (folder / "golden").mkdir()
+    for number in range(count):
+        with (folder / f"golden/{number}.txt").open("wb") as file:
+            for start in range(0, size, 1 << 20):
+                file.write(chance.randbytes(500).hex().encode() * (min(size - start, 1 << 20) // 1000))
+    sh(folder, "goldgate", "freeze", "golden")
+    files = json.loads((folder / "golden.lock").read_text("utf-8"))["files"]
+    (folder / "sums").write_text("".join(f"{entry['sha256']}  {path}\n" for path, entry in files.items()))
+    commit(folder)
+    sh(folder, "golden-lock")
+    ours = Command(["golden-lock"], folder, before=(lambda: forget(folder)) if first else lambda: None)
+    return ours, Command(["sha256sum", "--quiet", "-c", "sums"], folder)
+
+
+def long_history(folder: Path, first: bool) -> Pair:
+    """50,000 commits. Every hundredth freezes ten more files."""
+
+    def put(path: str, content: str) -> str:
+        return f"M 644 inline {path}\ndata {len(content)}\n{content}\n"
+
+    new_repository(folder)
+    stream, files = [], {}
+    for number in range(50_000):
+        stream += [f"commit refs/heads/main\ncommitter b <b@example.invalid> {10**9 + number} +0000\ndata 0\n"]
+        stream += [put(f"notes/{number % 50}.txt", str(number))]
+        for name in (f"golden/{number}/{each}.txt" for each in range(10) if number % 100 == 0):
+            files[name] = f'    "{name}": {{"sha256": "{hashlib.sha256(name.encode()).hexdigest()}"}}'
+            stream += [put(name, name)]
+        if number % 100 == 0:
+            lines = ",\n".join(line for _, line in sorted(files.items()))
+            stream += [put("golden.lock", f'{{\n  "version": 1,\n  "files": {{\n{lines}\n  }}\n}}\n')]
+    sh(folder, "git", "fast-import", "--quiet", feed="".join(stream).encode())
+    sh(folder, "git", "reset", "-q", "--hard")
+    sh(folder, "golden-lock")
+    return Command(["golden-lock"], folder, before=(lambda: forget(folder)) if first else lambda: None), None
+
+
+def _renumbered(text: str, chance: random.Random) -> str:
+    """Other numbers, so that no two copies are identical. Those of \\u escapes are left alone."""
+    return re.sub(r"\\u....|\d+", lambda match: match[0] if match[0][0] == "\\" else str(chance.randrange(1000)), text)
+
+
+def training_file(folder: Path, megabytes: int, *, one_line: bool = False, questions: int = 0) -> Pair:
+    gsm8k, chance = Path(os.environ["GOLDGATE_CORPUS"]) / "gsm8k", random.Random(0)
+    new_repository(folder)
+    pool = [json.loads(line)["question"] for line in (gsm8k / "test.jsonl").read_text("utf-8").splitlines()]
+    sentences = [sentence for question in pool for sentence in question.split(". ")]
+    while len(pool) < questions:
+        pool.append(_renumbered(". ".join(chance.sample(sentences, 3)), chance))
+    (folder / "pool.jsonl").write_text("".join(json.dumps({"question": each}) + "\n" for each in pool))
+    (folder / "patterns").write_text("".join(json.dumps(each)[1:-1] + "\n" for each in pool))
+    sh(folder, "goldgate", "freeze", "--questions", "pool.jsonl")
+    text = (gsm8k / "train.jsonl").read_text("utf-8")
+    with (folder / "train.jsonl").open("w", encoding="utf-8") as file:
+        while (left := megabytes * 10**6 - file.tell()) > 0:
+            file.write(_renumbered(text.replace("\n", " ") if one_line else text, chance)[:left])
+    # With other numbers, a problem on a shared template may come out as a copy, so either verdict is a real one.
+    status = subprocess.run(
+        ["golden-leak", "train.jsonl"], cwd=folder, stdout=subprocess.DEVNULL, check=False
+    ).returncode
+    peer = None if one_line else Command(["grep", "-F", "-f", "patterns", "train.jsonl"], folder, 1)
+    return Command(["golden-leak", "train.jsonl"], folder, min(status, 1)), peer
+
+
+def gates(folder: Path, count: int) -> Pair:
+    new_repository(folder)
+    names = [f"prompts/production/gate{number}/prompt.meta.yaml" for number in range(count)]
+    for name in names:
+        (folder / name).parent.mkdir(parents=True)
+        (folder / name).write_text("name: gate\nllm_params:\n  temperature: 0.1\n  seed: 7\n  sampling_n: 1\n")
+    rules = {"temperature": {"min": 0, "max": 0.2}, "seed": {"required": True}}
+    policy = {"version": 1, "defaults": {"sampling_n": 1}, "gates": {f"gate{number}": rules for number in range(count)}}
+    (folder / "prompts/production/llm_params_policy.json").write_text(json.dumps(policy))
+    params = {"temperature": {"minimum": 0, "maximum": 0.2}, "seed": {"type": "integer"}, "sampling_n": {"const": 1}}
+    (folder / "schema.json").write_text(json.dumps({"properties": {"llm_params": {"properties": params}}}))
+    return Command(["llm-params"], folder), Command(["check-jsonschema", "--schemafile", "schema.json", *names], folder)
+
+
+def one_file_commit(folder: Path) -> Pair:
+    """A real `git commit` of a run, which is a file that f4-schema and golden-leak both check."""
+    ours = [
+        {"id": "f4-schema", "files": "/runs/"},
+        {"id": "llm-params", "args": ["--policy", "examples/prompts/production/llm_params_policy.json"]},
+        {"id": "golden-leak"},
+        {"id": "golden-lock"},
+    ]
+    manifest = dict(re.findall(r"(?s)- id: (\S+)(.*?)(?=\n\n|\Z)", (PROJECT / ".pre-commit-hooks.yaml").read_text()))
+    for hook in ours:
+        always = "always_run" in manifest[hook["id"]]
+        hook |= {"entry": hook["id"], "always_run": always, "pass_filenames": not always, "require_serial": True}
+    commands = []
+    for name, hooks in (("ours", ours), ("peer", [{"id": "nothing", "entry": "python -c pass"}])):
+        home = folder / name
+        shutil.copytree(PROJECT / "examples", home / "examples")
+        shutil.copy(PROJECT / "golden.lock", home)
+        config = {
+            "repos": [{"repo": "local", "hooks": [each | {"name": each["id"], "language": "system"} for each in hooks]}]
+        }
+        (home / ".pre-commit-config.yaml").write_text(json.dumps(config))
+        new_repository(home)
+        commit(home)
+        sh(home, "pre-commit", "install")
+
+        def change(home: Path = home) -> None:
+            with (home / "examples/runs/html.json").open("a") as file:
+                file.write("\n")
+            sh(home, "git", "add", "-A")
+
+        commands.append(Command(["git", "commit", "-qm", "one file"], home, before=change))
+    return commands[0], commands[1]

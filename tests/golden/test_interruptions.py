@@ -1,0 +1,86 @@
+"""Writers that are killed, run out of disk or race each other leave a whole lock with every entry."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from support import posix_only
+
+# Runs goldgate, and makes the system fail at its n-th write, rename or start of git.
+SABOTEUR = """
+import errno, os, signal, sys
+how, left = sys.argv[1], int(sys.argv[2])
+def watch(event, arguments):
+    global left
+    writes = event == "open" and "goldgate-" in str(arguments[0]) and "x" in str(arguments[1])
+    changes_index = event == "subprocess.Popen" and "update-index" in arguments[1]
+    if writes or changes_index or event == "os.rename":
+        left -= 1
+        if left == 0 and how == "full":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        if left == 0:
+            os.kill(os.getpid(), getattr(signal, how))
+from goldgate.cli.main import main
+sys.addaudithook(watch)
+status = main(sys.argv[3:])
+sys.exit(status if left <= 0 else 77)
+"""
+
+WRITERS = [
+    ("freeze", "new.txt"),
+    ("move", "set", "moved"),
+    ("retire", "one.md", "--reason", "why"),
+    ("allow", "logs/**", "--reason", "why"),
+    ("init", "--yes", "--repo", "https://example.invalid/goldgate", "--rev", "v1"),
+]
+
+
+@posix_only
+@pytest.mark.parametrize("how", ["SIGKILL", "SIGINT", "full"])
+@pytest.mark.parametrize("command", WRITERS, ids=lambda command: command[0])
+def test_a_writer_that_is_stopped_at_any_step_can_be_run_again(frozen, command, how):
+    frozen.write("new.txt", "new")
+    frozen.write("golden/questions.txt", "Where does the river rise?\n")
+    frozen.write("a.prompt", "---\nconfig: {temperature: 0}\n---\n")
+    frozen.commit()
+    before = frozen.read("golden.lock")
+    frozen.ok("goldgate", *command)
+    after, tree = frozen.read("golden.lock"), frozen.git("write-tree")
+    for step in range(1, 20):
+        frozen.git("reset", "--hard")
+        frozen.git("clean", "-fd")
+        result = frozen.run(sys.executable, "-B", "-c", SABOTEUR, how, step, *command)
+        if result.returncode == 77:
+            break
+        assert frozen.read("golden.lock") in (before, after)
+        assert ".tmp" not in frozen.git("status", "--porcelain")
+        if how != "SIGKILL" and result.returncode:
+            assert frozen.git("status", "--porcelain", "golden.lock", ".pre-commit-config.yaml", "prompts") == ""
+        frozen.run("goldgate", *command)
+        frozen.git("add", "-A")
+        assert frozen.git("write-tree") == tree, step
+    assert 3 < step < 19
+
+
+def test_writers_at_the_same_time_lose_no_entry(frozen):
+    names = [f"file{number}" for number in range(6)]
+    for name in names:
+        frozen.write(name, name)
+    commands = [("freeze", name) for name in names] + WRITERS[1:4]
+    started = [
+        subprocess.Popen([sys.executable, "-m", "goldgate", *each], cwd=frozen.root, stdout=subprocess.DEVNULL)
+        for each in commands
+    ]
+    assert [process.wait(120) for process in started] == [0] * len(commands)
+    lock = json.loads(frozen.git("show", ":golden.lock"))
+    assert set(lock["files"]) == {*names, "moved/a.txt", "moved/deep/b.txt"}
+    assert (len(lock["retired"]), len(lock["allowed"])) == (1, 1)
+
+
+def test_a_locked_index_leaves_the_lock_as_it_was(frozen):
+    frozen.write(".git/index.lock", "")
+    result = frozen.run("goldgate", "retire", "one.md", "--reason", "why")
+    assert result.returncode == 2 and "index.lock" in result.stderr
+    assert frozen.git("diff", "HEAD") == ""

@@ -1,0 +1,133 @@
+"""The pytest plugin, in a pytest of its own."""
+
+import json
+import sys
+
+import jsonschema_rs
+import pytest
+from goldgate.schemas import load
+from hypothesis import given
+from hypothesis import strategies as st
+
+from goldgate.core.errors import InputError
+from goldgate.results import read_log
+from goldgate.results.cases import load_cases
+from mutations import mutated
+from support import SAVED_AS
+
+QUESTION = "When does the ferry to the outer island stop running for the winter?"
+CASES = {
+    "version": 1,
+    "cases": [
+        {
+            "id": "c1",
+            "question": QUESTION,
+            "ordinance_id": "o",
+            "evidence_terms": ["○○の確保", "欠航"],
+            "must_not_contain": ["無料"],
+        }
+    ],
+}
+ENV = """profile: ${KIND:-internet}
+profiles:
+  internet:
+    username: "${LOGIN}"
+    password: S3CRET
+    browser: {headless: true}
+    markdown:
+    username: "${LOGIN}"
+    browser: {headless: false}
+  markdown: {username: md-user, password: "${PASSWORD}"}
+  odd: {username: "${PASSWORD}"}
+"""
+
+
+@pytest.fixture
+def project(repo):
+    repo.write("conftest.py", 'pytest_plugins = ["goldgate.results.plugin"]\n')
+    repo.write("f4_cases.yaml", CASES)
+    repo.write("test_ask.py", "def test_ask(f4):\n    f4.record('安全の確保は無料')\n")
+    return repo
+
+
+def ask(repo, *options, **env):
+    result = repo.run(sys.executable, "-m", "pytest", "-q", *options, env=env)
+    return result, [read_log(path) for path in sorted(repo.root.glob("f4_results/*"))]
+
+
+def test_each_case_is_asked_three_times_also_in_parallel(project):
+    result, logs = ask(project, "-n", "2")
+    assert result.returncode == 0 and sorted(log.run for log in logs) == [1, 2, 3]
+    log = logs[0]
+    assert (log.profile, log.profile_source, log.question, log.ordinance_id) == ("html", "default", QUESTION, "o")
+    assert (log.observed_hits, log.hallucination_flags) == (["○○の確保"], {"無料": True})
+    assert log.execution_context["login_identity"]["observed"]["status"] == "unverified"
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ((), ("internet", "env.yaml", "me")),
+        (("--profile", "markdown"), ("markdown", "cli", "md-user")),
+        (("--f4-profile=html",), ("html", "cli", "me")),
+        (("--profile=odd",), ("odd", "cli", None)),
+    ],
+)
+def test_the_profile_and_the_login_and_never_a_secret(project, options, expected):
+    project.write("env.yaml", ENV)
+    result, [log] = ask(project, "--f4-runs=1", *options, LOGIN="me", PASSWORD="S3CRET")
+    assert (log.profile, log.profile_source, log.execution_context["login_identity"]["configured"]["value"]) == expected
+    assert "S3CRET" not in repr(log) + result.output
+
+
+@pytest.mark.parametrize(
+    ("env", "complaint"), [("profile: ${UNSET}", "needs the variable UNSET"), ("profile: a\nprofile: b", "given twice")]
+)
+def test_a_profile_in_doubt_is_not_guessed(project, env, complaint):
+    project.write("env.yaml", env)
+    result, logs = ask(project)
+    assert complaint in result.stdout and result.returncode != 0 and logs == []
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_another_plugin_may_own_the_profile_option(project, order):
+    project.write("other.py", "def pytest_addoption(parser):\n    parser.addoption('--profile', action='store_true')\n")
+    project.write("conftest.py", f"pytest_plugins = {['other', 'goldgate.results.plugin'][::order]}")
+    result, logs = ask(project, "--profile", "--f4-profile", "markdown")
+    assert result.returncode == 0 and {log.profile for log in logs} == {"markdown"}
+
+
+def test_no_answer_is_inconclusive_and_no_failure(project):
+    body = "    if f4.run < 3:\n        f4.record([None, ' '][f4.run - 1], observed_login='seen')\n"
+    project.write("test_ask.py", f"def test_ask(f4):\n{body}")
+    result, logs = ask(project)
+    assert result.returncode == 0 and [log.inconclusive for log in logs] == [True] * 3
+    assert logs[0].execution_context["login_identity"]["observed"]["status"] == "verified"
+
+
+def test_a_golden_question_is_refused_before_anything_is_asked(project):
+    project.write("pool.txt", QUESTION)
+    project.ok("goldgate", "freeze", "pool.txt")
+    assert ask(project, "--collect-only")[0].returncode == 0
+    project.ok("goldgate", "freeze", "--questions", "pool.txt")
+    result, logs = ask(project)
+    assert result.returncode != 0 and "golden-consumed" in result.stdout and logs == []
+    project.ok("goldgate", "allow", "f4_cases.yaml", "--reason", "the Golden evaluation")
+    assert len(ask(project)[1]) == 3
+
+
+@pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
+def test_cases_however_they_were_saved(tmp_path, save):
+    (tmp_path / "c.yaml").write_bytes(save("cases:\n- id: a\n  question: |\n    一\n    二\n"))
+    assert load_cases(str(tmp_path / "c.yaml"), "c.yaml") == [("a", "一\n二\n", None, [], [])]
+
+
+@given(st.data())
+def test_the_reader_and_the_schema_agree(tmp_path, data):
+    value = data.draw(mutated(CASES))
+    (tmp_path / "c.json").write_text(json.dumps(value))
+    try:
+        accepted = bool(load_cases(str(tmp_path / "c.json"), "c.json"))
+    except InputError:
+        accepted = False
+    assert accepted == jsonschema_rs.is_valid(load("cases"), value)

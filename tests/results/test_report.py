@@ -1,0 +1,139 @@
+"""goldgate report."""
+
+import json
+import re
+import sys
+from datetime import datetime
+from html.parser import HTMLParser
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from goldgate.results import write_log
+from goldgate.results.terms import highlighted, hits
+from support import PROJECT
+
+
+def log(repo, answer, profile="html", **changes):
+    terms = changes.pop("evidence_terms", ["申請", "附則"])
+    fields = {"case_id": "c", "timestamp": datetime(2026, 1, 1), "observed_hits": hits(terms, answer)}
+    fields |= {"hallucination_flags": {}, "stability_notes": {}, "evidence_terms": terms}
+    write_log(repo.root / "logs", profile=profile, raw_answer=answer, **fields | changes)
+
+
+def report(repo, *arguments):
+    return json.loads(repo.ok("goldgate", "report", "--format", "json", *arguments).stdout)
+
+
+def figures(group):
+    return group["evidence_hit_rate"], group["hallucination_rate"], group["stable"]
+
+
+def test_the_real_logs_give_the_hits_that_they_recorded(repo, corpus):
+    groups = report(repo, corpus / "testkit/logs")["groups"]
+    assert [
+        (g["case_id"], g["profile"], [run["hits"] for run in g["runs"]], g["runs"][0]["terms"]) for g in groups
+    ] == [
+        ("case1", "html", [3, 4, 4, 4, 1, 3], 4),
+        ("case1", "markdown", [4], 4),
+        ("case2", "html", [3, 2, 2], 3),
+        ("case3", "html", [2], 4),
+    ]
+    assert figures(groups[2]) == (0.7778, None, False)
+    assert not any("disagree" in note for group in groups for note in group["notes"])
+
+
+def test_rates_and_differences(repo):
+    for answer in ("申請", "申請する", "# 申請\n\n- 無料\n- 二", ""):
+        log(repo, answer)
+    log(repo, "申請と附則", "markdown", hallucination_flags={"invented": True})
+    log(repo, "附則", "markdown", hallucination_flags={"invented": False})
+    result = report(repo, "logs")
+    assert [figures(group) for group in result["groups"]] == [(0.5, None, True), (0.75, 0.5, None)]
+    assert result["groups"][0]["runs"][2]["structure"] == {
+        "paragraphs": 2,
+        "list_items": 2,
+        "headings": 1,
+        "characters": 14,
+    }
+    assert 'The term "附則": 0 of 3 runs under html, 2 of 2 runs under markdown.' in [
+        each["message"] for each in result["differences"]
+    ]
+    repo.write("cases.yaml", "cases: [{id: c, question: q, must_not_contain: [無料]}]")
+    assert figures(report(repo, "--cases", "cases.yaml", "logs")["groups"][0]) == (0.5, 0.3333, True)
+
+
+def test_it_says_what_weakens_the_figures_and_names_no_winner(repo):
+    log(repo, "申請", question="one", observed_hits=["附則"])
+    log(repo, "申請", question="two", evidence_terms=["申請"])
+    log(repo, "附則", "markdown")
+    for form in ("markdown", "json", "html"):
+        text = repo.ok("goldgate", "report", "--format", form, "logs").stdout
+        assert all(words in text for words in ("Fewer than three", "questions differ", "terms differ", "disagree with"))
+        assert not re.search(r"(?i)\b(better|worse|best|wins?|winner|pass|fail)\b", text)
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.attributes, self.text = set(), set(), ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.attributes.update(name for name, _ in attributes)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_users_text_stays_text(repo):
+    hostile = '"><script>x()</script><img src=x onerror=y> | [a](http://b) @all {{ 7 * 7 }}'
+    log(repo, f"申請 {hostile}", hostile, case_id=hostile, question=hostile, evidence_terms=[hostile, "申請"])
+    repo.ok("goldgate", "report", "--output", "page.html", "logs")
+    page = Page(repo.read("page.html"))
+    assert (
+        "mark" in page.tags and not page.tags & {"script", "img", "link"} and not page.attributes & {"src", "onerror"}
+    )
+    assert f"申請 {hostile}" in page.text
+    assert (
+        hostile
+        in Page(repo.ok("goldgate", "report", "--format=html", "logs", env={"PYTHONIOENCODING": "ascii"}).stdout).text
+    )
+    markdown = repo.ok("goldgate", "report", "logs").stdout
+    assert not re.search(r"<|(?<!\\)\[|://|@a|y&gt; \|", markdown)
+
+
+def test_an_unreadable_log_is_named_and_the_rest_are_reported(repo):
+    assert repo.run("goldgate", "report", ".").returncode == 2
+    log(repo, "申請")
+    repo.write("logs/F4_results_broken.md", "text")
+    result = repo.run("goldgate", "report", "logs")
+    assert (
+        result.returncode == 1 and "F4_results_broken.md" in result.stderr and "| c | html | 1 | 50% |" in result.stdout
+    )
+
+
+def test_a_hole_in_a_term_is_a_few_characters():
+    terms = ["○○の確保", "第○条", "a.c"]
+    assert hits(terms, "安全の確保と第12条の2") == terms[:2]
+    assert hits(terms, "の確保 abc 第" + "あ" * 20 + "条") == []
+
+
+@given(st.lists(st.text("ab○", max_size=3), max_size=4), st.text("abc\n", max_size=20))
+def test_highlighting_keeps_the_whole_answer_and_agrees_with_the_hits(terms, answer):
+    stretches = highlighted(terms, answer)
+    assert "".join(text for text, _ in stretches) == answer
+    assert any(marked for _, marked in stretches) == bool(hits(terms, answer))
+
+
+def test_the_example_runs_three_cases_under_two_profiles_three_times(repo):
+    repo.copy_in(PROJECT / "examples", "examples")
+    repo.write("golden.lock", (PROJECT / "golden.lock").read_bytes())
+    for profile in ("html", "markdown"):
+        repo.ok(sys.executable, "-m", "pytest", "examples/f4", f"--profile={profile}", "--f4-out=logs")
+    result = report(repo, "--cases", "examples/f4/f4_cases.yaml", "logs")
+    assert [len(group["runs"]) for group in result["groups"]] == [3] * 6
+    assert any(each["kind"] == "term" for each in result["differences"])
+    repo.ok("goldgate", "report", "--output", "report.html", "logs")
+    assert repo.read("report.html").count("<article") == 18

@@ -1,0 +1,154 @@
+"""--schema."""
+
+import http.server
+import json
+import threading
+
+import pytest
+
+from goldgate.core.jsondoc import parse_json
+from goldgate.runs.user_schema import UserSchema
+from goldgate.runs.wording import schema_findings
+from support import place
+
+
+def check(repo, schema, instance, *options):
+    repo.write("schemas/main.json", schema)
+    repo.write("a.json", json.dumps(instance, indent=2))
+    return repo.findings("f4-schema", "--schema", "schemas/main.json", "a.json", *options)
+
+
+def test_the_testkit(repo, corpus):
+    repo.copy_in(corpus / "testkit/trial_dataset", ".")
+    assert repo.rules("f4-schema", "samples") == []
+    [finding] = repo.findings("f4-schema", "--schema", "manifest.schema.json", "manifest.json")
+    assert (place(finding), finding["data"]["pointer"]) == (("manifest.json", 17, 3), "/samples")
+
+
+def test_yaml_for_schema_and_instance(repo):
+    repo.write("s.yaml", "properties:\n  n: {maximum: 1e-1}\n")
+    for name, text in {"a.yaml": "x: no\nn: 0.2", "b.yaml": "n: .nan", "c.json": "{", "d.yaml": "n: 0.1"}.items():
+        repo.write(name, text)
+    found = repo.findings("f4-schema", "--schema", "s.yaml", "a.yaml", "b.yaml", "c.json", "d.yaml")
+    assert [(each["rule"], each["path"]) for each in found] == [
+        ("schema", "a.yaml"),
+        ("parse-error", "b.yaml"),
+        ("parse-error", "c.json"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "draft", ["http://json-schema.org/draft-04/schema#", "https://json-schema.org/draft-04/schema"]
+)
+def test_the_declared_draft_applies(repo, draft):
+    assert len(check(repo, {"$schema": draft, "maximum": 1, "exclusiveMaximum": True}, 1)) == 1
+
+
+def test_formats_are_asserted_unless_turned_off(repo):
+    assert "valid date" in check(repo, {"format": "date"}, "2026-02-30")[0]["message"]
+    assert check(repo, {"format": "date"}, "2026-02-30", "--no-formats") == []
+
+
+def test_the_closest_alternative_is_reported(repo):
+    schema = {"anyOf": [{"type": "string"}, {"properties": {"when": {"format": "date"}}}]}
+    [finding] = check(repo, schema, {"other": 1, "when": "2026-02-30"})
+    assert (finding["line"], finding["data"]["pointer"]) == (3, "/when")
+
+
+def test_keys_that_look_like_numbers_or_paths(repo):
+    found = check(repo, {"additionalProperties": {"type": "string"}}, {"0": 0, "007": 7, "a/b~": 1})
+    assert [(each["line"], each["data"]["pointer"]) for each in found] == [(2, "/0"), (3, "/007"), (4, "/a~1b~0")]
+
+
+def test_no_keyword_prints_a_long_value_whole(repo):
+    long = "x" * 20_000
+    schema = {
+        "propertyNames": {"maxLength": 1},
+        "additionalProperties": {"items": False, "uniqueItems": True, "enum": [1]},
+    }
+    found = check(repo, schema, {long: [long, long]})
+    assert len(found) >= 3 and max(len(each["message"]) for each in found) < 500
+
+
+@pytest.mark.parametrize(
+    ("own_id", "reference", "file", "its_id"),
+    [
+        (None, "parts/数.json#/$defs/n", "parts/数.json", None),
+        (None, "../common.json#/$defs/n", "../common.json", None),
+        ("https://example.invalid/v1/main.json", "n.json#/$defs/n", "n.json", None),
+        ("https://example.invalid/v1/main.json", "n.json#/$defs/n", "any.json", "https://example.invalid/v1/n.json"),
+        (None, "https://example.invalid/n#/$defs/n", "sub/any.yaml", "https://example.invalid/n"),
+    ],
+)
+def test_a_reference_is_resolved_from_disk(repo, own_id, reference, file, its_id):
+    repo.write(f"schemas/{file}", {"$defs": {"n": {"type": "integer"}}} | ({"$id": its_id} if its_id else {}))
+    schema = {"$ref": reference} | ({"$id": own_id} if own_id else {})
+    assert (len(check(repo, schema, "text")), len(check(repo, schema, 1))) == (1, 0)
+
+
+def test_an_official_metaschema_is_at_hand(repo):
+    assert len(check(repo, {"$ref": "http://json-schema.org/draft-07/schema#"}, {"minimum": "x"})) == 1
+
+
+def test_any_other_reference_is_refused_and_never_fetched(repo):
+    asked = []
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_error(404)
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        for keyword in ("$ref", "$schema"):
+            repo.write("s.json", {"title": "t", keyword: f"http://127.0.0.1:{server.server_port}/other.json"})
+            result = repo.run("f4-schema", "--schema", "s.json", "s.json")
+            assert result.returncode == 2 and "s.json:3:" in result.stderr and "cannot be resolved" in result.stderr
+        server.shutdown()
+    assert asked == []
+
+
+@pytest.mark.parametrize(
+    ("schema", "complaint"),
+    [
+        ({"properties": {"a": {"type": "strin"}}}, "s.json:4:15: is not a valid schema"),
+        ({"pattern": "("}, "s.json:2:14: is not a valid schema"),
+        ({"$ref": "#/$defs/none"}, "s.json:2:11: the $ref"),
+        ({"$ref": "broken.json"}, "broken.json:1:2: not valid JSON"),
+        ([], "is not a schema"),
+    ],
+)
+def test_a_broken_schema_stops_the_check(repo, schema, complaint):
+    repo.write("s.json", schema)
+    repo.write("broken.json", "{")
+    result = repo.run("f4-schema", "--schema", "s.json", "s.json")
+    assert result.returncode == 2 and complaint in result.stderr
+
+
+def test_only_misspelt_keywords_are_warned_of(repo):
+    schema = {
+        "requried": ["a"],
+        "properties": {
+            "requried": {"tpye": "string", "format": "datetime", "x-typo": 1, "example": 1, "nullable": True}
+        },
+        "default": {"minimun": 1},
+    }
+    found = check(repo, schema, {})
+    assert {(each["rule"], each["severity"]) for each in found} == {("schema-typo", "warning")}
+    assert [(each["line"], each["data"]["meant"]) for each in found] == [(2, "required"), (7, "type"), (8, "date-time")]
+
+
+def test_the_official_draft_2020_12_suite(corpus, tmp_path):
+    suite, total, failed = corpus / "json-schema-test-suite", 0, []
+    for file in sorted((suite / "tests/draft2020-12").glob("*.json")):
+        for group in json.loads(file.read_text("utf-8")):
+            (tmp_path / "schema.json").write_text(json.dumps(group["schema"]))
+            mirrors = {"http://localhost:1234/": str(suite / "remotes")}
+            own = UserSchema(str(tmp_path / "schema.json"), str(tmp_path), formats=False, mirrors=mirrors)
+            for case in group["tests"]:
+                total += 1
+                findings = list(schema_findings(own.schema, "s", parse_json(json.dumps(case["data"]), "a.json")))
+                assert all(each.place.line and each.place.column for each in findings)
+                if bool(findings) == case["valid"]:
+                    failed.append((file.name, group["description"], case["description"]))
+    assert (total, failed) == (1299, [])
