@@ -61,7 +61,12 @@ def row(name: str, folder: Path, rounds: int) -> str:
     times = seconds(commands, rounds)
     cells = [name, f"{times[0]:.3f} s", f"{memory[0]:.0f} MB", "", "", "", ""]
     if peer:
-        cells[3:] = [peer.arguments[0], f"{times[1]:.3f} s", f"{memory[1]:.0f} MB", f"{times[0] / times[1]:.2f}"]
+        cells[3:] = [
+            peer.arguments[0].replace("git", "pre-commit"),
+            f"{times[1]:.3f} s",
+            f"{memory[1]:.0f} MB",
+            f"{times[0] / times[1]:.2f}",
+        ]
     return f"| {' | '.join(cells)} |"
 
 

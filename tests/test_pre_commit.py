@@ -104,7 +104,8 @@ def test_a_fixer_that_trims_a_frozen_file_is_caught_and_init_keeps_it_away(repo,
     }
     repo.write(
         "trim.py",
-        "import sys, pathlib\nfor p in map(pathlib.Path, sys.argv[1:]): p.write_bytes(p.read_bytes().replace(b'  ', b''))",
+        "import sys, pathlib\nfor p in map(pathlib.Path, sys.argv[1:]):\n"
+        "    p.write_bytes(p.read_bytes().replace(b'  ', b''))",
     )
     configure(repo, source, {"id": "golden-lock"}, before=[{"repo": "local", "hooks": [trim]}])
     guard(repo)

@@ -2,6 +2,7 @@
 
 import argparse
 import functools
+import gc
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -66,6 +67,8 @@ def command(prog: str) -> Callable[[Callable[[Argv], int]], Main]:
         @functools.wraps(run)
         def main(argv: Argv = None) -> int:
             console.prepare()
+            # A check builds many small objects and next to no cycles; the default spends a fifth of its time looking.
+            gc.set_threshold(100_000)
             try:
                 return run(argv)
             except KeyboardInterrupt:

@@ -28,7 +28,7 @@ def find_root() -> str:
 def relative(root: str, argument: str) -> str:
     """Spell a path from the command line relative to ``root``. One outside the root stays absolute."""
     absolute = os.path.abspath(argument)
-    prefix = os.path.join(root, "")
+    prefix = root if root.endswith(os.sep) else root + os.sep
     if not absolute.startswith(prefix):
         # The way to the root may lead through a link (/tmp on macOS) or a short name (Windows).
         resolved = os.path.realpath(absolute)

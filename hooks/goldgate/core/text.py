@@ -1,6 +1,7 @@
 """Bytes to text, whichever way an editor or PowerShell saved them."""
 
 import codecs
+import io
 import os
 import stat
 from bisect import bisect_right
@@ -12,6 +13,7 @@ from goldgate.core import limits
 from goldgate.core.errors import InputError, unreadable
 
 _SAVE_AS_UTF8 = "Save the file as UTF-8."
+_READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 
 
 def marked_encoding(head: bytes) -> str | None:
@@ -75,26 +77,40 @@ def is_binary(file: str) -> bool:
         return False
 
 
-def open_regular(file: str, path: str) -> BinaryIO:
-    """Open ``file``, which messages call ``path``. A pipe or a device would block, so it is refused."""
+def _open(file: str, path: str) -> tuple[int, int]:
+    """A descriptor and the size. A pipe or a device would block or never end, so it is refused."""
     try:
-        if not stat.S_ISREG(os.stat(file).st_mode):
-            raise InputError(path, "is not a regular file", hint="Name a file.")
-        return open(file, "rb")
+        descriptor = os.open(file, _READ_FLAGS)
     except OSError as fault:
         raise unreadable(path, fault) from None
     except ValueError:
         raise InputError(path, "is not a possible file name") from None
+    facts = os.fstat(descriptor)
+    if not stat.S_ISREG(facts.st_mode):
+        os.close(descriptor)
+        raise InputError(path, "is not a regular file", hint="Name a file.")
+    return descriptor, facts.st_size
+
+
+def open_regular(file: str, path: str) -> BinaryIO:
+    """Open ``file``, which messages call ``path``."""
+    return open(_open(file, path)[0], "rb")
 
 
 def read_bytes(file: str, path: str, limit: int | None = None) -> bytes:
-    with open_regular(file, path) as stream:
-        if limit is not None and os.fstat(stream.fileno()).st_size > limit:
+    descriptor, size = _open(file, path)
+    try:
+        if limit is not None and size > limit:
             raise InputError(path, limits.too_large(limit), hint="Split the file.")
-        try:
-            return stream.read()
-        except OSError as fault:
-            raise unreadable(path, fault) from None
+        # Without a file object, which costs as much as reading a small file does.
+        data = os.read(descriptor, size + 1)
+        while len(data) != size and (more := os.read(descriptor, 1 << 24)):
+            data += more
+        return data
+    except OSError as fault:
+        raise unreadable(path, fault) from None
+    finally:
+        os.close(descriptor)
 
 
 def read_text(file: str, path: str, limit: int | None = None, *, shift_jis: bool = False) -> str:
@@ -103,8 +119,6 @@ def read_text(file: str, path: str, limit: int | None = None, *, shift_jis: bool
 
 def read_lines(file: str, path: str) -> Iterator[tuple[int, str | InputError]]:
     """Stream the numbered lines of a JSON Lines file. A line that cannot be decoded comes as its error."""
-    import io
-
     with open_regular(file, path) as raw:
         head = raw.read(4)
         raw.seek(0)

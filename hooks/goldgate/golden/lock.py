@@ -154,7 +154,15 @@ class _Reader(Shape):
         self._version(top.get("version"))
         self.fields(top, (), ("version", "files", "sets", "moved", "retired", "allowed"), required=2)
         lock = Lock()
-        for path, fields in self.typed(top["files"], dict, ("files",)).items():
+        files = self.typed(top["files"], dict, ("files",))
+        # Most entries of a large lock are a digest under a plain name. Those are checked all at once.
+        digests = {
+            path: fields.get("sha256") for path, fields in files.items() if type(fields) is dict and len(fields) == 1
+        }
+        if _all_plain(digests):
+            lock.files = {nfc(path): Entry(str(digest)) for path, digest in digests.items()}
+            files = {path: fields for path, fields in files.items() if path not in digests}
+        for path, fields in files.items():
             name = self._path(path, ("files", path))
             lock.files[name] = self._entry(fields, ("files", path))
         if len(lock.files) != len(top["files"]):
@@ -175,10 +183,9 @@ class _Reader(Shape):
             raise self.fault(("version",), f'"version" must be {VERSION}')
 
     def _entry(self, fields: Any, keys: Keys) -> Entry:
-        if type(fields) is not dict or len(fields) != 1 or "sha256" not in fields:
-            self.fields(fields, keys, Entry._fields, required=1)
-            self.typed(fields.get("questions", False), bool, (*keys, "questions"))
-            self.typed(fields.get("field", ""), str, (*keys, "field"))
+        self.fields(fields, keys, Entry._fields, required=1)
+        self.typed(fields.get("questions", False), bool, (*keys, "questions"))
+        self.typed(fields.get("field", ""), str, (*keys, "field"))
         return Entry(self._digest(fields["sha256"], keys), fields.get("questions", False), fields.get("field"))
 
     def _retired_names(self, fields: Any, keys: Keys) -> list[str]:
@@ -212,6 +219,16 @@ class _Reader(Shape):
         if not is_lockable(path):
             raise self.fault(keys, f"{show(path)} is not a path from the repository root", key=True)
         return nfc(path)
+
+
+def _all_plain(digests: dict[str, Any]) -> bool:
+    if any(type(digest) is not str or len(digest) != 64 for digest in digests.values()):
+        return False
+    names = f"/{'/'.join(digests)}/"
+    odd_name = any(part in names for part in ("//", "/./", "/../", "\\", ":", "\0"))
+    return not odd_name and not "".join(digests.values()).encode("ascii", "replace").translate(
+        None, b"0123456789abcdef"
+    )
 
 
 def is_lockable(path: str) -> bool:

@@ -1,7 +1,7 @@
 """f4-schema: run records and layer files are well formed."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -55,13 +55,11 @@ def _files(arguments: Sequence[str], settings: Settings) -> list[str]:
     own = _user_schema(settings).documents if settings.schema is not None else {}
     files = []
     for argument in arguments:
-        file = os.path.abspath(argument)
-        if os.path.isdir(file):
-            files += [each for each in files_below(file, SUFFIXES) if each not in own]
-        elif os.path.lexists(file):
-            files.append(file)
+        # A name that ends in .json is taken at its word. Looking at thousands of them first would not be shared work.
+        if not argument.lower().endswith(SUFFIXES) and os.path.isdir(argument):
+            files += [each for each in files_below(os.path.abspath(argument), SUFFIXES) if each not in own]
         else:
-            raise GoldgateError(f"{argument} does not exist")
+            files.append(argument)
     if not files:
         raise GoldgateError(f"there is no .json or .jsonl file to check in {', '.join(arguments[:3])}")
     return list(dict.fromkeys(files))
@@ -71,31 +69,39 @@ def _exempt(file: str) -> bool:
     """A wide `files:` pattern also passes these. Whatever is named as JSON is checked."""
     if file.lower().endswith(SUFFIXES):
         return False
-    return os.path.basename(file) in ("golden.lock", ".gitkeep") or is_binary(file)
+    return (os.path.basename(file) in ("golden.lock", ".gitkeep") and os.path.lexists(file)) or is_binary(file)
 
 
 def _check_batch(settings: Settings, files: list[str]) -> list[Finding]:
-    return [finding for file in files for finding in _check_file(settings, file, relative(settings.root, file))]
+    return [finding for file in files for finding in _check_file(settings, file)]
 
 
-def _check_file(settings: Settings, file: str, path: str) -> Iterator[Finding]:
+def _check_file(settings: Settings, file: str) -> Iterator[Finding]:
     own = _user_schema(settings) if settings.schema is not None else None
-    for record in _yaml_record(file, path) if own and path.lower().endswith((".yaml", ".yml")) else records(file, path):
-        if isinstance(record, InputError):
-            yield from_input_error(record, "parse-error" if own else "S-01", pointer="")
-        elif own:
-            yield from schema_findings(own.schema, own.path, record)
-        elif layer := layer_of(record.value):
-            yield from schema_findings(built_in(layer, settings.formats), f"the {layer} layer", record)
-        else:
-            yield from run_findings(record)
+    path = ""  # Worked out only for a file that has a finding.
+    for record in _yaml_record(file) if own and file.lower().endswith((".yaml", ".yml")) else records(file, file):
+        for finding in _check_record(settings, own, record):
+            if not path and not os.path.lexists(file):
+                raise GoldgateError(f"{file} does not exist")
+            path = path or relative(settings.root, file)
+            yield finding._replace(place=finding.place._replace(path=path))
 
 
-def _yaml_record(file: str, path: str) -> Iterator[Document | InputError]:
+def _check_record(settings: Settings, own: "UserSchema | None", record: Document | InputError) -> Iterable[Finding]:
+    if isinstance(record, InputError):
+        return [from_input_error(record, "parse-error" if own else "S-01", pointer="")]
+    if own:
+        return schema_findings(own.schema, own.path, record)
+    if layer := layer_of(record.value):
+        return schema_findings(built_in(layer, settings.formats), f"the {layer} layer", record)
+    return run_findings(record)
+
+
+def _yaml_record(file: str) -> Iterator[Document | InputError]:
     from goldgate.runs.user_schema import refuse_non_json
 
     try:
-        document = load(file, path)
+        document = load(file, file)
         refuse_non_json(document)
     except InputError as fault:
         yield fault

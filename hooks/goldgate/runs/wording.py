@@ -62,7 +62,7 @@ def _rule_id(schema: Any, schema_keys: Keys) -> str:
 
 def schema_findings(schema: Schema, name: str, document: Document) -> Iterator[Finding]:
     violations = schema.violations(document.value)
-    if any(violation.keyword in ("anyOf", "oneOf") for violation in violations):
+    if violations and any(violation.keyword in ("anyOf", "oneOf") for violation in violations):
         from goldgate.runs.alternatives import closest
 
         better = closest(schema, document.value)

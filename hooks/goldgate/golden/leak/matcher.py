@@ -61,8 +61,11 @@ class Matcher:
                     spot = _spot(window, found.start)
                     yield from (Match(number, found.similarity, spot) for number in self._askers[found.pattern])
 
-    def _candidates(self, window: Window) -> Iterator[tuple[int, int, int]]:
-        """Seeds around which the text has enough of the question's letters, in order, to be similar."""
+    def _candidates(self, window: Window) -> Iterator[tuple[int, int, int, int]]:
+        """Seeds around which the text has enough of the question's letters, in order, to be similar.
+
+        Each comes with its pattern, its extent, and a point that is the same for all seeds of one occurrence.
+        """
         data, base = window.data, max(0, window.start - self._reach // 2)
         hits = self._automaton.find_matches_as_indexes(data[base : window.end + self._reach // 2], overlapping=True)
         if not hits:
@@ -75,17 +78,18 @@ class Matcher:
             for number, back, forth, text, least in uses[seed]:
                 around = data[at - back if at > back else 0 : at + forth].decode("utf-8", "ignore")
                 if similarity(text, around, score_cutoff=least):
-                    yield number, at, base + end
+                    yield number, at, base + end, at - back
 
     def _located(self, window: Window) -> Iterator[_Located]:
-        settled: dict[int, _Located] = {}
+        tried: dict[int, int] = {}
         passages: dict[tuple[int, int], Passage] = {}
-        for number, start, end in self._candidates(window):
-            earlier = settled.get(number)
-            if earlier and earlier.start <= start < earlier.end and earlier.similarity >= COPY:
+        for number, start, end, origin in self._candidates(window):
+            pattern = self._patterns[number]
+            # Another seed of an occurrence would only lead to the same alignment.
+            if number in tried and abs(origin - tried[number]) <= len(pattern.text) - pattern.least:
                 continue
+            tried[number] = origin
             if found := self._aligned(window, passages, number, start, end):
-                settled[number] = found
                 yield found
 
     def _aligned(

@@ -23,6 +23,7 @@ _URL = rf"(?:25)*(?:[0-7]{_HEX}|[cdCD]{_HEX}{_TAIL}|[eE]{_HEX}(?:{_TAIL}){{2}}|[
 _TAG = r"</?(?:(br|p|li|td|th|tr|div)|b|i|u|em|strong|span|mark|code|wbr) ?/?>"
 
 _BACKSLASH_RUN = re.compile(rf"\\(?:{_CODED})")
+_LINE_BREAKS = re.compile(r"\\[nrt]")
 _ENTITIES = re.compile(_ENTITY)
 _URL_RUN = re.compile(rf"%{_URL}(?:%{_URL})*")
 _TAGS = re.compile(_TAG)
@@ -37,7 +38,7 @@ def unescape(text: str) -> str:
     """Undo JSON, Python, HTML and URL escapes."""
     if "\\" in text:
         text = _BACKSLASH_RUN.sub(lambda match: _coded(match[0]), text)
-        text = text.replace("\\n", "\n").replace("\\r", "\n").replace("\\t", "\t")
+        text = _LINE_BREAKS.sub("\n", text)
     if "%" in text:
         text = _URL_RUN.sub(_percent, text)
     if "&" in text:
