@@ -45,12 +45,18 @@ class Matcher:
         self._automaton = BytesAhoCorasick(list(seeds))
         # Per seed and question: how far the question can reach back and forth from it, in bytes.
         self._uses = [[self._extent(number, offset) for number, offset in uses] for uses in seeds.values()]
-        self._reach = max((len(each.data) + 4 * each.reach for each in self._patterns), default=0) * 2 + _CONTEXT
+        self._reach = max((len(each.data) + each.reach_bytes for each in self._patterns), default=0) * 2 + _CONTEXT
 
-    def _extent(self, number: int, offset: int) -> tuple[int, int, int, str, int]:
+    def _extent(self, number: int, offset: int) -> tuple[int, int, int, str | bytes, int]:
         pattern = self._patterns[number]
-        reach = pattern.reach * (1 if pattern.text.isascii() else 3)
-        return number, offset + reach, len(pattern.data) - offset + reach, pattern.text, pattern.least
+        text = pattern.data if pattern.text.isascii() else pattern.text
+        return (
+            number,
+            offset + pattern.reach_bytes,
+            len(pattern.data) - offset + pattern.reach_bytes,
+            text,
+            pattern.least,
+        )
 
     def search(self, texts: Iterable[str], share: int = 0, shares: int = 1) -> Iterator[Match]:
         """Search a text that comes in pieces. Several processes can each take a ``share`` of the same text."""
@@ -76,8 +82,8 @@ class Matcher:
         for seed, start, end in hits:
             at = base + start
             for number, back, forth, text, least in uses[seed]:
-                around = data[at - back if at > back else 0 : at + forth].decode("utf-8", "ignore")
-                if similarity(text, around, score_cutoff=least):
+                around = data[at - back if at > back else 0 : at + forth]
+                if similarity(text, around if type(text) is bytes else around.decode("utf-8", "ignore")) >= least:
                     yield number, at, base + end, at - back
 
     def _located(self, window: Window) -> Iterator[_Located]:
@@ -98,7 +104,7 @@ class Matcher:
         from goldgate.golden.leak.align import align
 
         pattern = self._patterns[number]
-        reach = len(pattern.data) + pattern.reach * (1 if pattern.text.isascii() else 3) + _CONTEXT
+        reach = len(pattern.data) + pattern.reach_bytes + _CONTEXT
         base, blocks = window.blocks(start - reach, end + reach)
         if (base, len(blocks)) not in passages:
             passages[base, len(blocks)] = Passage("".join(block.text for block in blocks))

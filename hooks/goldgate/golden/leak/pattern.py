@@ -24,12 +24,11 @@ _PLACEHOLDER = re.compile(
 )
 _WIDE = re.compile("[\u2e80-\ud7ff\uf900-\ufaff\U00020000-\U0003ffff]")
 _SHORT = 40
-_RARE = 3
 _STOCK = 100
 
 
 class Pattern:
-    __slots__ = ("data", "least", "parts", "reach", "short", "text", "wide")
+    __slots__ = ("data", "least", "parts", "reach", "reach_bytes", "short", "text", "wide")
 
     def __init__(self, question: str) -> None:
         pieces = _split(question)
@@ -43,6 +42,7 @@ class Pattern:
         """How many of its letters a similar text has, in order."""
         self.reach = len(self.text) - self.least + FREE * len(self.parts)
         """How far edits, fillers and an insertion can push a letter from where it is expected."""
+        self.reach_bytes = self.reach * (1 if self.text.isascii() else 3)
 
 
 def _split(question: str) -> list[str]:
@@ -78,8 +78,8 @@ def _pieces(pattern: Pattern) -> list[tuple[bytes, int]]:
 def choose_seeds(patterns: Sequence[Pattern]) -> dict[bytes, list[tuple[int, int]]]:
     """Map each seed to the patterns that it belongs to, by number, and its offset in each.
 
-    A piece that many questions share is a stock phrase, and would be all over the scanned text too. So a question
-    keeps its rare pieces, and of the others only as many as it takes for one to outlast the edits of a copy.
+    A piece that questions share is a stock phrase, and would be all over the scanned text too. So a question
+    keeps its unique pieces, and of the others only as many as it takes for one to outlast the edits of a copy.
     """
     cut = [_pieces(pattern) if pattern.text else [] for pattern in patterns]
     distinct = list({piece: None for piece, _ in chain.from_iterable(cut)})
@@ -90,6 +90,6 @@ def choose_seeds(patterns: Sequence[Pattern]) -> dict[bytes, list[tuple[int, int
     for number, (pattern, pieces) in enumerate(zip(patterns, cut, strict=True)):
         needed = len(pattern.text) // 20 + 2
         for rank, (piece, offset) in enumerate(sorted(pieces, key=lambda each: uses[each[0]])):
-            if uses[piece] <= _RARE or rank == 0 or (rank < needed and uses[piece] <= _STOCK):
+            if uses[piece] == 1 or rank == 0 or (rank < needed and uses[piece] <= _STOCK):
                 seeds.setdefault(piece, []).append((number, offset))
     return seeds
