@@ -1,0 +1,93 @@
+"""The manual's commands run, and what it names exists."""
+
+import json
+import re
+import shlex
+import sys
+
+import pytest
+
+from goldgate.core.jsondoc import parse_json
+from goldgate.params.policy import Policy
+from support import PROJECT
+
+PAGES = [
+    PROJECT / "README.md",
+    PROJECT / "README.ja.md",
+    PROJECT / "examples/README.md",
+    *sorted(PROJECT.glob("docs/*.md")),
+]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (PROJECT / page).read_text("utf-8"), re.DOTALL)
+
+
+def commands(page):
+    return [shlex.split(line) for block in blocks(page, "sh") for line in block.splitlines()]
+
+
+@pytest.mark.xdist_group("installed")
+@pytest.mark.parametrize("page", ["README.md", "README.ja.md"])
+def test_the_quick_starts(repo, source, page):
+    repo.copy_in(PROJECT / "examples", ".")
+    repo.commit()
+    for command in commands(page):
+        origin = ["--repo", source.root.as_uri(), "--rev", "v0.1.0"] if "init" in command else []
+        repo.ok(*command, *origin)
+    assert repo.ok("pre-commit", "run", "--all-files").stdout.count("Passed") == 4
+
+
+def test_the_readme_s_development_commands_exist(repo):
+    tasks = re.findall(r"python scripts/dev.py (\w+)", "".join(page.read_text("utf-8") for page in PAGES))
+    usage = repo.run(sys.executable, PROJECT / "scripts/dev.py").stderr
+    assert {"demo", "test"} <= set(tasks) and all(f"dev.py {task} " in usage for task in tasks)
+
+
+@pytest.fixture
+def examples(repo):
+    repo.copy_in(PROJECT / "examples", "examples")
+    repo.write("golden.lock", (PROJECT / "golden.lock").read_bytes())
+    repo.commit()
+    return repo
+
+
+def test_the_readme_s_failure_is_what_is_printed(examples):
+    path = "examples/golden/documents/markdown/library.md"
+    examples.write(path, examples.read(path).replace("10冊", "20冊"))
+    assert [examples.run("golden-lock").stdout] == blocks("README.md", "text")
+
+
+def test_the_report_s_commands(examples):
+    for command in commands("docs/report.md"):
+        examples.ok(*command)
+    assert "<mark>" in examples.read("report.html")
+
+
+def test_the_samples_are_valid(repo):
+    repo.write("run.json", blocks("docs/f4-schema.md", "json")[0])
+    assert repo.rules("f4-schema", "run.json") == []
+    [policy] = blocks("docs/llm-params.md", "json")
+    assert Policy(parse_json(policy, "p")).fallback_function == json.loads(policy)["fallbacks"]["function"]
+
+
+def test_every_rule_has_a_row_with_cause_and_remedy():
+    source = "".join(file.read_text("utf-8") for file in PROJECT.glob("hooks/**/*.py"))
+    rules = set(
+        re.findall(r'"((?:golden|lock|history|leak|param|fallback|unknown|unused|audit|schema|parse)-[a-z]+)"', source)
+    )
+    rules |= set(re.findall(r'"((?:[SRCDG]|MUST|GATE)-\d+)"', source))
+    rows = re.findall(r"(?m)^\| (`.*?) \| .+ \| .+ \|$", "".join(page.read_text("utf-8") for page in PAGES))
+    assert rules - {"golden-lock", "golden-leak"} - set(re.findall("`(.*?)`", "".join(rows))) == set()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_named_tests_exist(page):
+    text = page.read_text("utf-8")
+    tests = "".join(file.read_text("utf-8") for file in PROJECT.glob("tests/**/*.py"))
+    assert [name for name in re.findall(r"`(test_\w+)`", text) if f"def {name}(" not in tests] == []
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", text):
+        assert (page.parent / target).exists(), target
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", (page.parent / target).read_text("utf-8"))
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
