@@ -42,9 +42,11 @@ TOKENS = (
     r"""{ } [ ] ( ) （ ） 「 」 : , - ? | > " ' ` # * &a *a <<: --- ``` !!int !x null true 0 -1 1e999 .nan {} [] "" \ \u """
     r"\ud83d \x %E3 %25 &#x &amp; ○ {n} {{ }} ${file:a} ${env:X} file://a.yaml $ref include base model config ... ?? "
     r"Q1. 。 ゙ ｶﾞ ① 😀 İ ﷺ"
-).split() + ["\n", "\n  ", "\n- ", "\r", "\t", " ", "\0", "\x85", "\u2028", "\ufeff", "9" * 5000, "[" * 300, " " * 3000]
+).split()
+TOKENS += ["\n", "\n  ", "\n- ", "\r", "\t", " ", "\0", "\x85", "\u2028", "\ufeff", "9" * 5000, "[" * 300, " " * 3000]
 PROMPTS = [
-    "prompts: [{config: {seed: 1}}]\nproviders:\n- a:b\n- id: file://a.yaml\n- {id: x, config: {body: {temperature: 1}}}\n"
+    "prompts: [{config: {seed: 1}}]\nproviders:\n- a:b\n- id: file://a.yaml\n"
+    "- {id: x, config: {body: {temperature: 1}}}\n"
     "tests: [{assert: [{provider: {$ref: '#/providers/0'}}]}]",
     "include: []\nmodel_list:\n- litellm_params: {model: m, api_key: k}\nllm_params: {a: [1]}",
     "group: g\ntask: [{task: t, repeats: 2, generation_kwargs: {top_p: 1}}]",

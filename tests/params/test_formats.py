@@ -67,6 +67,7 @@ CASES = {
         },
         [{"seed": "?", "sampling_n": 3}],
     ),
+    "lm-eval-class": ({"a.yaml": "task: t\ninclude: base", "base": "class: !function m.C"}, [{}]),
     "lm-eval-group": (
         {"a.yaml": "group: g\ntask: [x, {task: y, generation_kwargs: {top_k: 1}}, {task: z}]"},
         [{"top_k": 1}],
@@ -120,6 +121,7 @@ def test_sets(repo, files, expected):
     [
         ({"a.yaml": "temperature: 1"}, "a.yaml:1:1: is in no known format"),
         ({"a.txt": "Some: prose: here"}, "is in no known format"),
+        ({"_template": "repeats: 1\nrepeats: 2"}, '_template:2:1: the key "repeats" is given twice'),
         ({"a.prompt": "---\nconfig: {}"}, "no closing ---"),
         (
             {"a.prompty": front("base: b.prompty"), "b.prompty": front("base: a.prompty")},

@@ -139,6 +139,7 @@ def test_writers_in_the_same_second_lose_nothing(tmp_path):
     [
         ("# Notes", "not an F4 log"),
         (VERSION_1.replace("log: 1", "log: 2"), "other than version 1"),
+        (VERSION_1.replace("- 年末", "- !!int"), "front matter cannot be read"),
         (VERSION_1.partition("です")[0], "no complete code block"),
         (VERSION_1.replace("2026-01-02T", "soon "), "log.md:5:12: timestamp"),
     ],

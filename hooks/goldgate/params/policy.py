@@ -78,7 +78,9 @@ class Policy:
         )
         self.fallback_files, self.fallback_function = _fallbacks(shape, top)
         self._document = document
-        # A drafted policy names each file, and trying every name as a glob on every file would be quadratic.
+        # A drafted policy names each gate and file, and trying every name as a glob on each would be quadratic.
+        self._gate_globs = [key for key in self.gates if is_pattern(key)]
+        self._gate_names = {nfc(key): [key] for key in self.gates.keys() - self._gate_globs}
         self._file_globs = [key for key in self.files if re.search(r"[*?\[{\\]|^\.?/|/$", key)]
         self._file_names = {nfc(key): [key] for key in self.files.keys() - self._file_globs}
 
@@ -86,8 +88,8 @@ class Policy:
         return self._document.place(keys, key=True)
 
     def gate_entries(self, gate: str) -> list[str]:
-        gate = nfc(gate)
-        return [key for key in self.gates if nfc(key) == gate or (is_pattern(key) and fnmatchcase(gate, nfc(key)))]
+        matching = [key for key in self._gate_globs if gate == key or fnmatchcase(nfc(gate), nfc(key))]
+        return self._gate_names.get(nfc(gate), []) + matching
 
     def file_entries(self, path: str) -> list[str]:
         named = self._file_names.get(nfc(path), [])

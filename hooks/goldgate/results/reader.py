@@ -56,7 +56,7 @@ def _current(shape: Shape, block: FrontMatter) -> Log:
     try:
         # The limits have been checked. This loader is the writer's twin, so it keeps dates and keys that are numbers.
         facts = yaml.safe_load(block.yaml)
-    except (yaml.YAMLError, ValueError, RecursionError) as fault:
+    except Exception as fault:  # A wrong tag makes its constructors raise almost anything.
         raise shape.fault((), f"its front matter cannot be read: {' '.join(str(fault).split())[:200]}") from None
     for name, kind in _REQUIRED.items():
         if name not in facts:

@@ -9,10 +9,8 @@ _MARKS = ("generation_kwargs", "repeats", "dataset_path", "doc_to_text", "output
 
 
 def recognises(root: Node, files: Files) -> bool:
-    return any(
-        part.has(*_MARKS) or (part.has("task") and part.has("group", "class", "dataset_name", "tag"))
-        for part in files.included(root)
-    )
+    keys = {key for part in files.included(root) for key, _ in part.items()}
+    return not keys.isdisjoint(_MARKS) or ("task" in keys and not keys.isdisjoint(("group", "class", "dataset_name")))
 
 
 def read(root: Node, files: Files) -> list[ParamSet]:

@@ -101,6 +101,7 @@ class Files:
         self.root = root
         self.asked: set[str] = set()
         """The paths that the current file led to, whether or not they exist."""
+        self._real_root = os.path.normcase(os.path.join(os.path.realpath(root), ""))
         self._references = 0
         self._documents: dict[str, tuple[Document, bool]] = {}
 
@@ -151,7 +152,7 @@ class Files:
 
     def _inside(self, path: str) -> bool:
         real = os.path.normcase(os.path.realpath(os.path.join(self.root, path)))
-        return real.startswith(os.path.normcase(os.path.join(os.path.realpath(self.root), "")))
+        return real.startswith(self._real_root)
 
     def _open(self, path: str, trail: tuple[str, ...]) -> Node:
         if path not in self._documents:
@@ -175,5 +176,7 @@ def _parse(file: str, path: str) -> tuple[Document, bool]:
     try:
         return parse_yaml(text, path), False
     except InputError as fault:
-        cause = f"is in no known format: it has no front matter, and is {fault.cause.removeprefix('is ')}"
+        if not fault.cause.startswith("not valid YAML"):
+            raise
+        cause = f"is in no known format: it has no front matter, and is {fault.cause}"
         raise InputError(path, cause, fault.line, fault.column, "Correct it, or narrow the policy's glob.") from None
