@@ -39,11 +39,12 @@ from goldgate.runs.check import Settings, _user_schema, check_runs
 
 PROJECT = Path(__file__).resolve().parent.parent
 TOKENS = (
-    r"""{ } [ ] ( ) （ ） 「 」 : , - ? | > " ' ` # * &a *a <<: --- ``` !!int !x null true 0 -1 1e999 .nan {} [] "" \ \u """
-    r"\ud83d \x %E3 %25 &#x &amp; ○ {n} {{ }} ${file:a} ${env:X} file://a.yaml $ref include base model config ... ?? "
-    r"Q1. 。 ゙ ｶﾞ ① 😀 İ ﷺ"
+    r"""{ } [ ] ( ) （ ） 「 」 : , - ? | > " ' ` # * &a *a <<: --- ``` !!int !x null true 0 -1 1e999 .nan {} [] "" """
+    r"\ \u \ud83d \x %E3 %25 &#x &amp; ○ {n} {{ }} ${file:a} ${env:X} file://a.yaml $ref include base model "
+    r"config ... ?? Q1. 。 ゙ ｶﾞ ① 😀 İ ﷺ"
 ).split()
-TOKENS += ["\n", "\n  ", "\n- ", "\r", "\t", " ", "\0", "\x85", "\u2028", "\ufeff", "9" * 5000, "[" * 300, " " * 3000]
+TOKENS += ["\n", "\n  ", "\n- ", "\r", "\t", " ", "\0", "\x85", "\u2028", "\ufeff"]
+TOKENS += ["9" * 5000, "[" * 300, " " * 3000]
 PROMPTS = [
     "prompts: [{config: {seed: 1}}]\nproviders:\n- a:b\n- id: file://a.yaml\n"
     "- {id: x, config: {body: {temperature: 1}}}\n"

@@ -45,7 +45,7 @@ def passages(profile: str) -> list[tuple[str, str]]:
             parser.feed(text)
             found += parser.passages
         else:
-            found += re.findall(r"^## (.+)\n+((?:[^#].*\n?)+)", text, re.MULTILINE)
+            found += re.findall(r"^## (.+)\n+((?:(?!#).*\n)+)", text, re.MULTILINE)
     return found
 
 

@@ -131,6 +131,7 @@ def test_crlf_in_the_configuration_is_kept(existing):
         ("- id: prettier  # note", "^g/"),
         ("- id: prettier\n      exclude: ^x/  # note", "^x/|^g/"),
         ('- exclude: "it\'s"  # note\n      id: prettier', "it's|^g/"),
+        ("- id: prettier  # note\n      exclude: \t^x/", "^x/|^g/"),
         ("- {id: prettier}  # note", "^g/"),
         ("- id: prettier  # note\n      exclude: *shared", "^s/|^g/"),
         ("- <<: *base\n      id: prettier  # note", "^b/|^g/"),
@@ -148,7 +149,7 @@ def test_fixers_are_kept_off_and_comments_and_order_survive(hook, exclude):
     config.keep_fixers_off(["g/a.md"], "^g/")
     config.add_hooks([{"id": "golden-lock"}], "url", "v1")
     config.add_hooks([{"id": "f4-schema"}, {"id": "golden-leak"}], "", "")
-    theirs, ours = yaml.safe_load(config.text)["repos"]
+    theirs, ours = yaml.load(config.text, yaml.CSafeLoader)["repos"]
     assert theirs["hooks"][0].get("exclude") == exclude
     assert [each["id"] for each in ours["hooks"]] == ["f4-schema", "golden-leak", "golden-lock"]
     assert (

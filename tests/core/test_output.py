@@ -87,6 +87,13 @@ def test_output_survives_a_narrow_console(failing, encoding):
     assert failing.findings("f4-schema", ".", env={"PYTHONIOENCODING": encoding})[0]["path"] == "実行😀.json"
 
 
+def test_a_japanese_name_is_opened_under_an_ascii_locale(failing):
+    legacy = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": None}
+    failing.ok("goldgate", "freeze", "実行😀.json", env=legacy)
+    assert failing.rules("golden-lock", env=legacy) == []
+    assert failing.findings("f4-schema", ".", env=legacy)[0]["path"] == "実行😀.json"
+
+
 def on_terminal(repo, *command, **env):
     import pty
 

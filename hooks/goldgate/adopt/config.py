@@ -8,7 +8,7 @@ import yaml
 
 from goldgate.core.document import Keys, value_at
 from goldgate.core.errors import GoldgateError, InputError
-from goldgate.core.yamldoc import parse_yaml
+from goldgate.core.yamldoc import LOADER, parse_yaml
 
 CONFIG = ".pre-commit-config.yaml"
 HOOKS = ("f4-schema", "llm-params", "golden-leak", "golden-lock")
@@ -92,7 +92,7 @@ class Config:
     def _value_span(self, keys: Keys) -> _Span:
         """The text of the scalar or the alias that follows a key."""
         key_at = self._offset(keys, key=True)
-        tokens = yaml.scan(self.text, yaml.BaseLoader)
+        tokens = yaml.scan(self.text, LOADER)
         kinds = (yaml.ScalarToken, yaml.AliasToken)
         token = next((each for each in tokens if isinstance(each, kinds) and each.start_mark.index > key_at), None)
         return _Span(token.start_mark.index, token.end_mark.index) if token else _Span(key_at, key_at)

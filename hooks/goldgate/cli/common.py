@@ -66,6 +66,8 @@ def command(prog: str) -> Callable[[Callable[[Argv], int]], Main]:
     def decorate(run: Callable[[Argv], int]) -> Main:
         @functools.wraps(run)
         def main(argv: Argv = None) -> int:
+            if argv is None:
+                console.restart_in_utf8()
             console.prepare()
             # A check builds many small objects and next to no cycles; the default spends a fifth of its time looking.
             gc.set_threshold(100_000)

@@ -17,9 +17,17 @@ def prepare() -> None:
     """A character that the console lacks is written as an escape instead of ending the run."""
     # pre-commit hands a hook's bytes to the Windows console, which expects UTF-8 and not the pipe's code page.
     relayed = os.name == "nt" and "PRE_COMMIT" in os.environ and "PYTHONIOENCODING" not in os.environ
+    encoding = "utf-8" if relayed else sys._xoptions.get("goldgate_console")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8" if relayed else stream.encoding, errors="backslashreplace")
+            stream.reconfigure(encoding=encoding or stream.encoding, errors="backslashreplace")
+
+
+def restart_in_utf8() -> None:
+    """Git's file names are UTF-8. Under a POSIX locale that is not, Python could not open a Japanese one."""
+    if os.name == "posix" and sys.getfilesystemencoding() != "utf-8" and "goldgate_console" not in sys._xoptions:
+        options = ("-X", "utf8", "-X", f"goldgate_console={sys.stdout.encoding}")
+        os.execv(sys.executable, [sys.executable, *options, *sys.orig_argv[1:]])
 
 
 def on_github() -> bool:

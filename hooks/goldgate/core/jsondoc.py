@@ -121,6 +121,8 @@ def _syntax_cause(text: str, fault: json.JSONDecodeError) -> str:
         return "not valid JSON: JSON has no comments"
     if "trailing comma" in fault.msg or (rest.startswith(("]", "}")) and text[: fault.pos].rstrip().endswith(",")):
         return "not valid JSON: a comma before the closing bracket"
+    if text.strip() == "[":
+        return "not valid JSON: an array that does not end on its line (an array of records belongs in a .json file)"
     if fault.msg == "Extra data":
         return "not valid JSON: more follows the first value (records on separate lines belong in a .jsonl file)"
     message = fault.msg.removesuffix(" at").removesuffix(" starting")

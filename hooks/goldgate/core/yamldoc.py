@@ -16,7 +16,7 @@ from goldgate.core.findings import Place
 from goldgate.core.quoting import show
 from goldgate.core.text import Lines
 
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _WORDS: dict[str, Any] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL"), None),
@@ -102,7 +102,7 @@ def parse_yaml(text: str, path: str, first_line: int = 1, *, tolerate_repeats: b
     if control := re.search("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]", text):
         raise builder.fault(control.start(), f"not valid YAML: the character U+{ord(control[0]):04X} is not allowed")
     # libyaml refuses the escapes of surrogates, in which JSON writers spell an emoji.
-    loader = yaml.BaseLoader if re.search(r"\\u[dD][89a-fA-F]", text) else _LOADER
+    loader = yaml.BaseLoader if re.search(r"\\u[dD][89a-fA-F]", text) else LOADER
     try:
         # The parser drops a BOM without counting it, which would shift every offset.
         for event in yaml.parse(" " + text[1:] if text.startswith("\ufeff") else text, loader):
@@ -134,6 +134,10 @@ def _syntax_error(builder: "_Builder", text: str, fault: yaml.MarkedYAMLError) -
         cause = limits.TOO_DEEP
     elif fault.context and fault.context_mark:
         cause += f" ({fault.context} from line {builder.lines.locate(min(fault.context_mark.index, len(text)))[0]})"
+    # A space that is none looks right, and the parser stumbles only on this line or the next.
+    near = "\n".join(text[: at + 1].rsplit("\n", 2)[-2:])
+    if odd := re.search("(?m)(?:^ *|:|^ *-)([\u00a0\u3000])", near):
+        cause += f"; U+{ord(odd[1]):04X} here or on the line before is not a space to YAML"
     return builder.fault(at, cause)
 
 

@@ -32,10 +32,14 @@ def move(repo: Repo, lock: Lock, old: str, new: str) -> dict[str, str]:
         problem = "does not have the frozen content" if os.path.lexists(repo.file(name)) else "does not exist"
         raise GoldgateError(f"{name} {problem}", "Only unchanged content moves; `golden-lock` says how to restore it.")
     with uninterrupted():
-        _rename(repo, pending)
-        _stage(repo, index, pairs)
-        _record(lock, old, new, targets)
-        save(repo, lock)
+        try:
+            _rename(repo, pending)
+            _stage(repo, index, pairs)
+            _record(lock, old, new, targets)
+            save(repo, lock)
+        except GoldgateError as fault:
+            hint = "Remove the cause, and run the same command again: it goes on where it stopped."
+            raise GoldgateError(fault.message, hint) from None
     return targets
 
 
@@ -45,8 +49,7 @@ def _rename(repo: Repo, pending: dict[str, str]) -> None:
             os.makedirs(os.path.dirname(repo.file(to)), exist_ok=True)
             os.rename(repo.file(source), repo.file(to))
         except OSError as fault:
-            hint = "Remove the cause, and run the same command again: it goes on where it stopped."
-            raise GoldgateError(f"{source} cannot be moved to {to}: {fault.strerror}", hint) from None
+            raise GoldgateError(f"{source} cannot be moved to {to}: {fault.strerror}") from None
         with contextlib.suppress(OSError):
             os.removedirs(os.path.dirname(repo.file(source)))
 

@@ -37,9 +37,11 @@ def apply_bypass(
     if waiver.touched is None:
         advice = f"HEAD says {FLAG}, but this clone is too shallow to show what it changed: fetch its parent."
         return _with_advice(findings, advice)
-    kept = [finding for finding, files in blamed if finding.severity != "error" or not _covers(waiver, policy, files)]
-    if len(kept) < len(findings):
-        waived = [finding for finding in findings if finding not in kept]
+    kept: list[Finding] = []
+    waived: list[Finding] = []
+    for finding, files in blamed:
+        (waived if finding.severity == "error" and _covers(waiver, policy, files) else kept).append(finding)
+    if waived:
         kept.append(_skipped(repo, policy, waiver.commit, waived))
     return _with_advice(kept, how_to_bypass())
 

@@ -82,7 +82,8 @@ def _answer(shape: Shape, body: str) -> str:
     if not opening or not closing:
         raise InputError(shape.document.path, f"has no complete code block under {ANSWER_HEADING}", hint=_HINT)
     if not body.startswith(EXACT_ANSWER, closing.end()):
-        return body[opening.end() : closing.start()]
+        # Had the answer had trailing spaces, the comment would be there. These are an editor's.
+        return "\n".join(line.rstrip() for line in body[opening.end() : closing.start()].split("\n"))
     start = closing.end() + len(EXACT_ANSWER)
     try:
         exact = json.JSONDecoder().raw_decode(body, start)[0] if body.startswith('"', start) else None

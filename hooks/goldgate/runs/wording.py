@@ -105,7 +105,7 @@ def describe(violation: Violation, root: Any) -> str:
     if keyword in _PLAIN:
         return f"{_name(keys)} {_PLAIN[keyword]}; it is {found}"
     text = str(demand)
-    return f"{_name(keys)} fails {keyword}: {text if len(text) <= 200 else f'{text[:100]}...{text[-100:]}'}"
+    return f"{_name(keys)}: {text if len(text) <= 200 else f'{text[:100]}...{text[-100:]}'}"
 
 
 def _name(keys: Keys) -> str:

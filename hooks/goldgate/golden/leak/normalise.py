@@ -76,7 +76,12 @@ def _entity(entity: str) -> str:
 
 def fold(text: str) -> str:
     """Drop the differences of case, width and Unicode form."""
-    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold()
+    if text.isascii():
+        return text.lower()
+    # A line that is normal already passes at once, and most Japanese lines are, but for these few marks.
+    for wide, narrow in zip("？！（）：　", "?!(): ", strict=True):
+        text = text.replace(wide, narrow)
+    return "\n".join([unicodedata.normalize("NFKC", line) for line in text.split("\n")]).casefold()
 
 
 def letters(text: str) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from goldgate.golden.leak.normalise import MARGIN, letter_bytes, safe_cut
 
-_BLOCK = 1024
+_BLOCK = 512
 _MOST_CONTEXT = 4 << 20
 """A question is not followed across more characters than this, however few of them are letters."""
 
