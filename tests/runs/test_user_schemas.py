@@ -115,6 +115,8 @@ def test_any_other_reference_is_refused_and_never_fetched(repo):
         ({"pattern": "("}, "s.json:2:14: is not a valid schema"),
         ({"$ref": "#/$defs/none"}, "s.json:2:11: the $ref"),
         ({"$ref": "broken.json"}, "broken.json:1:2: not valid JSON"),
+        ({"$schema": "https://a[]b/schema"}, "s.json:"),
+        ('{"$schema": "https://\\ud83d"}', "s.json:"),
         ([], "is not a schema"),
     ],
 )

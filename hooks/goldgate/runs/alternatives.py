@@ -28,9 +28,11 @@ def closest(schema: Schema, instance: Any) -> dict[tuple[str | int, ...], Violat
 
 def metaschema_fault(contents: Any) -> Violation | None:
     """What makes a document no valid schema."""
-    kind = _kind(contents)
-    validator = kind(kind.META_SCHEMA, format_checker=_formats())
-    best = best_match(validator.iter_errors(contents))
+    try:
+        kind = _kind(contents)
+        best = best_match(kind(kind.META_SCHEMA, format_checker=_formats()).iter_errors(contents))
+    except ValueError:  # A URL or a string so broken that the check itself stumbles; the plainer message stands.
+        return None
     return best and (_violation(best) or Violation(tuple(best.absolute_path), "other", best.message))
 
 

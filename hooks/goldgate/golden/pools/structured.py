@@ -23,7 +23,8 @@ def structured_questions(document: Document, field: str | None, line: int | None
         texts = [each for keys, value in holders for each in _texts(keys, value)]
     else:
         texts = _under_best_name(values) or list(_texts((), root))
-    return [Found(line or document.place(keys).line or 1, _id(root, keys), text) for keys, text in texts]
+    seen: dict[int, tuple[str | int | None, bool]] = {}
+    return [Found(line or document.place(keys).line or 1, _id(root, keys, seen), text) for keys, text in texts]
 
 
 def _ends_with(keys: Keys, names: tuple[str, ...]) -> bool:
@@ -59,7 +60,7 @@ def _texts(keys: Keys, value: Any) -> Iterator[tuple[Keys, str]]:
                 yield from _texts((*keys, key), item)
 
 
-def _id(root: Any, keys: Keys) -> str | int | None:
+def _id(root: Any, keys: Keys, seen: dict[int, tuple[str | int | None, bool]]) -> str | int | None:
     """The id in the nearest record around a question, or the key that it is filed under."""
     for depth in range(len(keys) - 1, -1, -1):
         key, record = keys[depth], value_at(root, keys[:depth])
@@ -69,10 +70,15 @@ def _id(root: Any, keys: Keys) -> str | int | None:
             continue
         if _bare(str(key)) in ("questions", "queries"):
             return None
-        names = {_bare(name): name for name in record}
-        own = next((record[names[name]] for name in ID_FIELDS if name in names), None)
-        if type(own) in (str, int) and own != "":
-            return own if isinstance(own, int) else str(own)
-        if isinstance(key, str) and all(_ID_KEY.fullmatch(name) for name in record):
-            return key
+        if id(record) not in seen:  # One mapping may hold all the questions.
+            seen[id(record)] = _own_id(record), all(map(_ID_KEY.fullmatch, record))
+        own, keyed_by_ids = seen[id(record)]
+        if own is not None or keyed_by_ids:
+            return key if own is None else own
     return None
+
+
+def _own_id(record: dict[str, Any]) -> str | int | None:
+    names = {_bare(name): name for name in record}
+    own = next((record[names[name]] for name in ID_FIELDS if name in names), None)
+    return own if type(own) in (str, int) and own != "" else None
