@@ -52,6 +52,11 @@ def test_text_that_looks_like_a_workflow_command_is_fenced_off(path, message):
     assert lines[2] == f"::{lines[0].removeprefix('::stop-commands::')}::"
 
 
+def test_json_in_a_ci_log_is_no_workflow_command():
+    text = as_json(Report(1, [error("e", Place("a"), "###[error]x")]))
+    assert "##[" not in text and json.loads(text)["findings"][0]["message"] == "###[error]x"
+
+
 def test_sarif():
     log = json.loads(as_sarif(REPORT, "tool"))
     [run] = log["runs"]

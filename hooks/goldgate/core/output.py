@@ -44,7 +44,8 @@ def as_json(report: Report, **more: object) -> str:
 
 def dump_json(value: object) -> str:
     """Write pure ASCII, which reaches a script intact through a pipe in any code page."""
-    return json.dumps(value, allow_nan=False) + "\n"
+    # GitHub's runner obeys ##[command] anywhere in a line. Escaped, it is the same string to a JSON reader.
+    return json.dumps(value, allow_nan=False).replace("##[", "#\\u0023[") + "\n"
 
 
 def _data(finding: Finding) -> dict[str, Any]:
