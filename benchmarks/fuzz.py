@@ -56,9 +56,9 @@ PROMPTS = [
 ]
 SCRIPT = "import {load as l} from 'x'; const F = {a: -1, ...G, 'b': [`\\u0041`]}; (await l<T>('g', F.x))?.t ?? 0x1;"
 QUESTIONS = [
-    "第○条の{what}の要点を一文で述べてください。",
+    "第○章の{what}に関する例外を挙げなさい。",
     "駅はどこ？",
-    "Which body grants a season permit for the bicycle park?",
+    "How far is the lighthouse from the old customs house?",
 ]
 
 

@@ -79,6 +79,14 @@ def test_writers_at_the_same_time_lose_no_entry(frozen):
     assert (len(lock["retired"]), len(lock["allowed"])) == (1, 1)
 
 
+def test_an_interruption_does_not_wait_for_workers(repo):
+    code = (
+        "import time; from goldgate.core.parallel import in_processes\n"
+        "for _ in in_processes(time.sleep, [0, 3600, 3600]): raise SystemExit(5)"
+    )
+    assert repo.run(sys.executable, "-c", code, timeout=120).returncode == 5
+
+
 def test_a_locked_index_leaves_the_lock_as_it_was(frozen):
     frozen.write(".git/index.lock", "")
     result = frozen.run("goldgate", "retire", "one.md", "--reason", "why")

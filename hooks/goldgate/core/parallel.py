@@ -74,5 +74,10 @@ def in_processes(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Itera
         yield from pool.map(work, tasks)
     except BrokenProcessPool:
         raise GoldgateError("a worker process died, perhaps for lack of memory") from None
+    except BaseException:
+        # After Ctrl-C or an error, nobody waits for a share of a huge file to be finished.
+        for worker in multiprocessing.active_children():
+            worker.terminate()
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
