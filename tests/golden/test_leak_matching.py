@@ -159,6 +159,12 @@ def test_a_copy_is_not_also_reported_as_a_rewording_of_its_neighbour():
     assert [match.question for match in Matcher([LONG_JA.replace("祝日", "年始"), LONG_JA]).search([LONG_JA])] == [1]
 
 
+def test_a_question_that_is_mostly_one_repeated_digit():
+    question = f"Which number is {'9' * 5000} plus one?"
+    text = f"{'9' * 20_000}\n{'z' * 6000}\n{question}"
+    assert [match.spot.line for match in Matcher([question]).search([text]) if match.similarity == 100] == [3]
+
+
 def test_each_of_thousands_of_questions_on_one_template_is_found():
     questions = [
         f"Please read the attached report and state the total for branch number {n} only." for n in range(3000)

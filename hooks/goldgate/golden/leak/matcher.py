@@ -67,11 +67,8 @@ class Matcher:
                     spot = _spot(window, found.start)
                     yield from (Match(number, found.similarity, spot) for number in self._askers[found.pattern])
 
-    def _candidates(self, window: Window) -> Iterator[tuple[int, int, int, int]]:
-        """Seeds around which the text has enough of the question's letters, in order, to be similar.
-
-        Each comes with its pattern, its extent, and a point that is the same for all seeds of one occurrence.
-        """
+    def _candidates(self, window: Window) -> Iterator[tuple[int, int, int]]:
+        """The pattern and extent of each seed around which the text has enough of the question's letters, in order."""
         data, base = window.data, max(0, window.start - self._reach // 2)
         hits = self._automaton.find_matches_as_indexes(data[base : window.end + self._reach // 2], overlapping=True)
         if not hits:
@@ -79,22 +76,21 @@ class Matcher:
         from rapidfuzz.distance.LCSseq import similarity
 
         uses = self._uses
+        origins: dict[int, int] = {}
         for seed, start, end in hits:
             at = base + start
             for number, back, forth, text, least in uses[seed]:
+                # Another seed of the same occurrence would only lead to the same alignment.
+                if number in origins and abs(at - back - origins[number]) <= len(text) - least:
+                    continue
                 around = data[at - back if at > back else 0 : at + forth]
                 if similarity(text, around if type(text) is bytes else around.decode("utf-8", "ignore")) >= least:
-                    yield number, at, base + end, at - back
+                    origins[number] = at - back
+                    yield number, at, base + end
 
     def _located(self, window: Window) -> Iterator[_Located]:
-        tried: dict[int, int] = {}
         passages: dict[tuple[int, int], Passage] = {}
-        for number, start, end, origin in self._candidates(window):
-            pattern = self._patterns[number]
-            # Another seed of an occurrence would only lead to the same alignment.
-            if number in tried and abs(origin - tried[number]) <= len(pattern.text) - pattern.least:
-                continue
-            tried[number] = origin
+        for number, start, end in self._candidates(window):
             if found := self._aligned(window, passages, number, start, end):
                 yield found
 

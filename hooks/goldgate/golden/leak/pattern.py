@@ -85,7 +85,8 @@ def choose_seeds(patterns: Sequence[Pattern]) -> dict[bytes, list[tuple[int, int
     distinct = list({piece: None for piece, _ in chain.from_iterable(cut)})
     pool = b" ".join(pattern.data for pattern in patterns)
     counts = Counter(map(itemgetter(0), BytesAhoCorasick(distinct).find_matches_as_indexes(pool, overlapping=True)))
-    uses = {piece: counts[number] for number, piece in enumerate(distinct)}
+    # A run such as 000000 counts as stock too: a table of numbers would match it at every position.
+    uses = {piece: counts[at] + _STOCK * (piece[2:] == piece[:-2]) for at, piece in enumerate(distinct)}
     seeds: dict[bytes, list[tuple[int, int]]] = {}
     for number, (pattern, pieces) in enumerate(zip(patterns, cut, strict=True)):
         needed = len(pattern.text) // 20 + 2
