@@ -119,6 +119,10 @@ def valid_run(**layers):
     return {"raw_evidence": {}, "execution_context": context, "derived_summary": {}, **layers}
 
 
+def without(mapping, key):
+    return {name: value for name, value in mapping.items() if name != key}
+
+
 SAVED_AS = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),

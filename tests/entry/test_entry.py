@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from support import valid_run
+from support import valid_run, without
 
 QUESTION = "港の使用料は、どのような場合に減免されるかを教えてください。"
 INPUTS = {
@@ -86,19 +86,15 @@ def test_must_2(ready, name):
     assert enter(ready, "run.json", **{name: None}) == []
 
 
-def lacking(mapping, key):
-    return {name: value for name, value in mapping.items() if name != key}
-
-
 SHAPES = {
     "S-01": "{",
-    "S-02": lacking(valid_run(), "raw_evidence"),
-    "S-03": lacking(valid_run(), "execution_context"),
-    "S-04": lacking(valid_run(), "derived_summary"),
+    "S-02": without(valid_run(), "raw_evidence"),
+    "S-03": without(valid_run(), "execution_context"),
+    "S-04": without(valid_run(), "derived_summary"),
     "R-01": valid_run(raw_evidence="text"),
-    "C-01": valid_run(execution_context=lacking(CONTEXT, "rag_profile")),
-    "C-02": valid_run(execution_context=lacking(CONTEXT, "case_set")),
-    "C-03": valid_run(execution_context=lacking(CONTEXT, "run_mode")),
+    "C-01": valid_run(execution_context=without(CONTEXT, "rag_profile")),
+    "C-02": valid_run(execution_context=without(CONTEXT, "case_set")),
+    "C-03": valid_run(execution_context=without(CONTEXT, "run_mode")),
     "C-04": valid_run(execution_context={**CONTEXT, "run_mode": "score"}),
     "C-05": valid_run(execution_context={**CONTEXT, "case_set": None}),
     "D-01": valid_run(derived_summary=[]),

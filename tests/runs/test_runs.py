@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from goldgate.runs.validator import built_in
 from mutations import mutated
-from support import SAVED_AS, place, valid_run
+from support import SAVED_AS, place, valid_run, without
 
 CONTEXT = valid_run()["execution_context"]
 RAW = {
@@ -22,10 +22,6 @@ RAW = {
     "model_identifier": "m",
     "test_run_id": "r",
 }
-
-
-def without(mapping, key):
-    return {name: value for name, value in mapping.items() if name != key}
 
 
 def context(**changes):

@@ -18,6 +18,9 @@ class Place(NamedTuple):
     def __str__(self) -> str:
         return where(*self)
 
+    def fault(self, cause: str, hint: str | None = None) -> InputError:
+        return InputError(self.path, cause, self.line, self.column, hint)
+
 
 class Finding(NamedTuple):
     rule: str

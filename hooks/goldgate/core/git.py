@@ -170,9 +170,10 @@ class Repo:
             return
         # Too many names for a command line are looked up through their top folders.
         limits = paths if len(paths) <= 50 else sorted({path.split("/")[0] for path in paths})
-        commits = self.run("rev-list", "--full-history", *tips, "--", *(limits if len(limits) <= 50 else ()))
+        limits = limits if len(limits) <= 50 else ()
+        commits = self.run("rev-list", "--full-history", *tips, "--", *limits)
         options = ("--stdin", "-r", "-m", "--root", "--no-renames", "-z", "--diff-filter=d")
-        listing = self.run("diff-tree", *options, "--", *(limits if len(limits) <= 50 else ()), feed=commits.encode())
+        listing = self.run("diff-tree", *options, "--", *limits, feed=commits.encode())
         wanted, commit = set(paths), ""
         fields = iter(listing.split("\0"))
         for field in fields:

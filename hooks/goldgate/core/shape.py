@@ -16,8 +16,7 @@ class Shape:
         self._hint = hint
 
     def fault(self, keys: Keys, cause: str, *, key: bool = False, hint: str | None = None) -> InputError:
-        path, line, column = self.document.place(keys, key=key)
-        return InputError(path, cause, line, column, hint or self._hint)
+        return self.document.place(keys, key=key).fault(cause, hint or self._hint)
 
     def typed(self, value: Any, kind: type, keys: Keys) -> Any:
         """Return ``value`` if it is of that kind. ``float`` stands for any number."""

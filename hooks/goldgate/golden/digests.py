@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 import stat
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from goldgate.core import progress
@@ -51,8 +51,8 @@ def blob_digests(repo: Repo, oids: Iterable[str]) -> dict[str, str]:
     return digests
 
 
-def read_working(repo: Repo, paths: Sequence[str]) -> Iterator[Working | OSError]:
-    """Hash working files on all cores. A file that cannot be read yields the reason."""
+def read_working(repo: Repo, paths: Sequence[str]) -> dict[str, Working | OSError]:
+    """Hash working files on all cores. A file that cannot be read maps to the reason."""
 
     def read(path: str) -> Working | OSError:
         try:
@@ -60,7 +60,7 @@ def read_working(repo: Repo, paths: Sequence[str]) -> Iterator[Working | OSError
         except OSError as fault:
             return fault
 
-    return iter(in_threads(read, paths, "hashing frozen files"))
+    return dict(zip(paths, in_threads(read, paths, "hashing frozen files"), strict=True))
 
 
 def _hash_file(file: str, object_format: str) -> Working:
@@ -82,8 +82,13 @@ def _hash_file(file: str, object_format: str) -> Working:
     return Working(pointed_to or digest.hexdigest(), oid.hexdigest())
 
 
+def digests_by_oid(repo: Repo, oids: Iterable[str], working: Iterable[Working | OSError]) -> dict[str, str]:
+    """Map blob ids to digests, inflating only the blobs that none of the working files holds."""
+    known = {each.oid: each.sha256 for each in working if isinstance(each, Working)}
+    return known | blob_digests(repo, (oid for oid in oids if oid not in known))
+
+
 def staged_digests(repo: Repo, oids: dict[str, str]) -> dict[str, str]:
-    """Map paths with their staged blob ids to digests, inflating only blobs that the working tree does not hold."""
-    known = {each.oid: each.sha256 for each in read_working(repo, list(oids)) if isinstance(each, Working)}
-    known |= blob_digests(repo, (oid for oid in oids.values() if oid not in known))
-    return {path: known[oid] for path, oid in oids.items()}
+    """Map paths with their staged blob ids to digests."""
+    digests = digests_by_oid(repo, oids.values(), read_working(repo, list(oids)).values())
+    return {path: digests[oid] for path, oid in oids.items()}

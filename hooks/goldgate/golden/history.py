@@ -105,8 +105,7 @@ def _new_promises(promises: Promises, ledger: Ledger) -> Iterator[Promise]:
     lock = ledger.lock
     frozen = [promise for promise in promises if type(promise) is Frozen]
     closed = [promise for promise in frozen if promise.sha256 is None]
-    taken = {promise.path for promise in frozen if promise.sha256}
-    taken.update(path for each in closed for home in ledger.homes(each) or () for path in ledger.intruders(each, home))
+    taken = {promise.path for promise in frozen if promise.sha256} | ledger.all_intruders(closed)
     yield from ledger.promises(lock.files.keys() - taken)
     pools = lock.pools
     for promise in frozen:

@@ -97,6 +97,11 @@ class Ledger:
         originals = {f"{closed.path}/{name}" for name in closed.members}
         return sorted(path for path in newcomers if originals.isdisjoint(self._earlier_names(path)))
 
+    def all_intruders(self, promises: Iterable[Promise]) -> set[str]:
+        """The intruders of every closed set among ``promises``, wherever it is now."""
+        closed = (each for each in promises if type(each) is Frozen and each.sha256 is None)
+        return {path for each in closed for home in self.homes(each) or () for path in self.intruders(each, home)}
+
     def _earlier_names(self, path: str) -> list[str]:
         names = [path]
         for name in names:

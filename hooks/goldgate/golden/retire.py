@@ -18,8 +18,7 @@ def retire(repo: Repo, lock: Lock, path: str, reason: str) -> list[Retirement]:
     ledger = Ledger(lock)
     subjects: set[tuple[str, str | None]] = {(each, entry.sha256) for each, entry in lock.files.items()}
     subjects.update((folder, None) for folder in lock.sets)
-    closed = [each for each in past.promises if isinstance(each, Frozen) and each.sha256 is None]
-    intruders = {name for each in closed for home in ledger.homes(each) or () for name in ledger.intruders(each, home)}
+    intruders = ledger.all_intruders(past.promises)
     for promise in past.broken_by(lock):
         if isinstance(promise, Frozen) and not ledger.homes(promise):
             subjects.add(((ledger.trail(promise) or [promise.path])[-1], promise.sha256))

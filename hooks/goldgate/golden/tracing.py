@@ -57,7 +57,7 @@ def new_homes(repo: Repo, lock: Lock, index: dict[str, Staged], missing: dict[st
         by_oid |= blob_digests(repo, (index[name].oid for name in likely))
     candidates = {name: by_oid[index[name].oid] for name in free if index[name].oid in by_oid}
     loose = [name for name in _near(repo.untracked(), list(missing)) if nfc(name) not in lock.files]
-    files = {name: each for name, each in zip(loose, read_working(repo, loose), strict=True) if type(each) is Working}
+    files = {name: each for name, each in read_working(repo, loose).items() if type(each) is Working}
     for name, oid in zip(files, repo.ids_if_added(list(files)), strict=True):
         candidates[name] = by_oid.get(oid, files[name].sha256)
     return _pair_up({path: lock.files[path].sha256 for path in missing}, candidates)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from goldgate.core import cache
 from goldgate.core.git import Repo, Staged
 from goldgate.core.paths import nfc
-from goldgate.golden.digests import Working, blob_digests, read_working
+from goldgate.golden.digests import Working, digests_by_oid, read_working
 from goldgate.golden.lock import Lock
 
 _MEMORY = "verified"
@@ -55,9 +55,8 @@ def _recall(repo: Repo) -> set[str]:
 
 
 def _compare(repo: Repo, expected: dict[str, str], index: dict[str, Staged]) -> Iterator[Fault]:
-    working = dict(zip(expected, read_working(repo, list(expected)), strict=True))
-    staged = {each.oid: each.sha256 for each in working.values() if isinstance(each, Working)}
-    staged |= blob_digests(repo, (index[name].oid for name in expected if index[name].oid not in staged))
+    working = read_working(repo, list(expected))
+    staged = digests_by_oid(repo, (index[name].oid for name in expected), working.values())
     converted: dict[str, str] = {}
     for name, digest in expected.items():
         file = working[name]
@@ -87,13 +86,11 @@ def additions(lock: Lock, index: dict[str, Staged]) -> dict[str, str]:
 
 def changed(repo: Repo, expected: dict[str, str], index: dict[str, Staged]) -> list[str]:
     """The working files that would not have their expected digest once staged. Nothing is staged."""
-    working = zip(expected, read_working(repo, list(expected)), strict=True)
-    files = {name: each for name, each in working if isinstance(each, Working)}
+    files = {name: each for name, each in read_working(repo, list(expected)).items() if isinstance(each, Working)}
     absent = [name for name in expected if name not in files and not (name in index and index[name].sparse)]
     # Bytes that the index holds already are stored as they are; any others go through git's conversion.
     as_is = {name for name, file in files.items() if name in index and index[name].oid == file.oid}
     others = [name for name in files if name not in as_is]
     oids = dict(zip(others, repo.ids_if_added(others, store=True), strict=True))
-    digests = {file.oid: file.sha256 for file in files.values()}
-    digests |= blob_digests(repo, (oid for oid in oids.values() if oid not in digests))
+    digests = digests_by_oid(repo, oids.values(), files.values())
     return absent + [name for name, file in files.items() if digests[oids.get(name, file.oid)] != expected[name]]

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from goldgate.core import limits
 from goldgate.core.document import value_at
-from goldgate.core.errors import InputError
 from goldgate.core.text import read_text
 from goldgate.core.yamldoc import YamlDocument, parse_yaml
 
@@ -36,7 +35,9 @@ def resolve(profile: str | None, env_file: str, path: str) -> Settings:
 def _setting(env: YamlDocument, keys: tuple[str, ...], needed: bool = False) -> str | None:
     """A value with its ``${VARIABLES}`` filled in. Doubt about it is an error only where it is ``needed``."""
     if needed and keys in env.repeated:
-        raise _fault(env, keys, f"{keys[-1]} is given twice, with different values", "Keep one of the two.")
+        raise env.place(keys, key=True).fault(
+            f"{keys[-1]} is given twice, with different values", "Keep one of the two."
+        )
     value = value_at(env.value, keys)
     if value is None or isinstance(value, dict | list):
         return None
@@ -51,10 +52,7 @@ def _setting(env: YamlDocument, keys: tuple[str, ...], needed: bool = False) -> 
 
     text = re.sub(r"\$\{(\w+)(?::?-([^}]*))?\}", fill, str(value)).strip()
     if unset and needed:
-        raise _fault(env, keys, f"{keys[-1]} needs the variable {unset[0]}", "Set it, or pass --f4-profile.")
+        raise env.place(keys, key=True).fault(
+            f"{keys[-1]} needs the variable {unset[0]}", "Set it, or pass --f4-profile."
+        )
     return None if unset else text or None
-
-
-def _fault(env: YamlDocument, keys: tuple[str, ...], cause: str, hint: str) -> InputError:
-    path, line, column = env.place(keys, key=True)
-    return InputError(path, cause, line, column, hint)

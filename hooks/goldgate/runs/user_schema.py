@@ -90,14 +90,14 @@ class UserSchema:
         for document in self.documents.values():
             if violation := metaschema_fault(_as_meant(document.value)):
                 cause = f"is not a valid schema: {describe(violation, document.value)}"
-                return InputError(document.path, cause, *document.place(violation.keys)[1:])
+                return document.place(violation.keys).fault(cause)
         reason = shorten(str(getattr(fault, "message", fault)).partition("\n")[0], 300)
         for document, keys, target in self._references():
             tail = target.partition("#")[0].rpartition("/")[2]
             by_file = tail and unquote(self._lost or "").endswith(unquote(tail))
             if by_file or (not self._lost and f"'{target.partition('#')[2] or target}'" in reason):
                 cause = f"the {keys[-1]} {show(target, 200)} cannot be resolved"
-                return InputError(document.path, cause, *document.place(keys)[1:], _REF_HINT)
+                return document.place(keys).fault(cause, _REF_HINT)
         return InputError(self.path, f"is not a usable schema: {reason}")
 
     def _references(self) -> Iterator[tuple[Document, tuple[str | int, ...], str]]:
@@ -112,7 +112,7 @@ def refuse_non_json(document: Document) -> None:
     if not document.path.lower().endswith(".json"):
         for keys, value in walk(document.value):
             if isinstance(value, float) and not math.isfinite(value):
-                raise InputError(document.path, f"{value} is not a JSON number", *document.place(keys)[1:])
+                raise document.place(keys).fault(f"{value} is not a JSON number")
 
 
 def _as_meant(contents: Any) -> Any:

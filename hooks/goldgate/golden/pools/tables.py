@@ -42,16 +42,12 @@ def _header(text: str, path: str, field: str | None) -> tuple[str, int, list[str
     ]
     if found:
         # Only cells that are filled count: a spreadsheet pads a title to the table's width.
-        first = min(line for _, line, cells in found if sum(map(bool, cells)) > 1) if _any_wide(found) else found[0][1]
+        first = min((line for _, line, cells in found if sum(map(bool, cells)) > 1), default=found[0][1])
         return max((each for each in found if each[1] == first), key=lambda each: len(each[2]))
     widest = max((row for rows in heads.values() for row in rows), key=lambda row: len(row[1]), default=(1, []))
     wanted = f"no column is named {show(field)}" if field else "no column has a usual name for questions"
     hint = "Give the table a header, and name the column: goldgate freeze --questions --field NAME PATH"
     raise InputError(path, f"{wanted}; this row has {show(widest[1], 200)}", widest[0], 1, hint)
-
-
-def _any_wide(found: list[tuple[str, int, list[str]]]) -> bool:
-    return any(sum(map(bool, cells)) > 1 for _, _, cells in found)
 
 
 def _head(text: str, path: str, delimiter: str) -> list[Row]:

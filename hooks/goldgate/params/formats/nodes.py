@@ -70,8 +70,7 @@ class Node:
         return Param(self.value, self.place, self.templated)
 
     def fault(self, cause: str, hint: str | None = None) -> InputError:
-        path, line, column = self.place
-        return InputError(path, cause, line, column, hint)
+        return self.place.fault(cause, hint)
 
 
 def collect(node: Node, *, without: tuple[str, ...] = (), nested: tuple[str, ...] = ()) -> dict[str, Param]:
