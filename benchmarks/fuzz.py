@@ -15,21 +15,21 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
-from goldgate.adopt.config import Config
 from goldgate.core.document import load, walk
 from goldgate.core.errors import GoldgateError
 from goldgate.core.stream import read_pieces
 from goldgate.core.text import decode
-from goldgate.golden.leak.matcher import Matcher
-from goldgate.golden.lock import dump_lock, parse_lock
-from goldgate.golden.pools import parse_pool
+from goldgate.init.config import Config
+from goldgate.leak.match.matcher import Matcher
+from goldgate.lock.lockfile import dump_lock, parse_lock
 from goldgate.params.calls import calls
 from goldgate.params.formats.detect import read_prompt_file
 from goldgate.params.formats.nodes import Files
 from goldgate.params.javascript import Script
 from goldgate.params.listing import as_lines
 from goldgate.params.policy import Policy
-from goldgate.params.survey import Source
+from goldgate.params.sources import Source
+from goldgate.pools.read import parse_pool
 from goldgate.results import read_log, write_log
 from goldgate.results.cases import load_cases
 from goldgate.results.metrics import grouped

@@ -14,14 +14,17 @@ from support import PROJECT, run
 MANIFEST = {hook["id"]: hook for hook in yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text("utf-8"))}
 MAY_IMPORT = {
     "core": set(),
-    "golden": {"core"},
+    "pools": {"core", "lock"},
+    "lock": {"core", "pools"},
+    "leak": {"core", "lock", "pools"},
     "runs": {"core", "schemas"},
     "params": {"core"},
     "results": {"core"},
-    "entry": {"core", "golden", "runs"},
-    "adopt": {"core", "golden", "runs", "params"},
+    "entry": {"core", "lock", "leak", "runs"},
+    "init": {"core", "lock", "pools", "leak", "runs", "params"},
+    "review": {"core", "lock", "pools", "leak", "params", "init"},
 }
-NEVER = {"goldgate.results", "goldgate.adopt", "git", "jinja2", "jsonschema"}
+NEVER = {"goldgate.results", "goldgate.init", "goldgate.review", "git", "jinja2", "jsonschema"}
 HEAVY = {"pytest", "yaml", "jsonschema_rs", "rapidfuzz", "ahocorasick_rs", "tree_sitter", "filelock", "multiprocessing"}
 POLICY = "examples/prompts/production/llm_params_policy.json"
 

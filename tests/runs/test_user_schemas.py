@@ -7,8 +7,8 @@ import threading
 import pytest
 
 from goldgate.core.jsondoc import parse_json
+from goldgate.runs.findings import schema_findings
 from goldgate.runs.user_schema import UserSchema
-from goldgate.runs.wording import schema_findings
 from support import place
 
 

@@ -9,10 +9,10 @@ from goldgate.core.errors import GoldgateError
 from goldgate.core.git import Repo
 from goldgate.core.paths import nfc, relative
 from goldgate.core.quoting import count
-from goldgate.golden.editing import editing
-from goldgate.golden.leak.allow import allow, allow_uses, disallow
-from goldgate.golden.leak.check import Use, covers, find_uses
-from goldgate.golden.lock import load_lock
+from goldgate.leak.allow import allow, allow_uses, disallow
+from goldgate.leak.check import Use, covers, find_uses
+from goldgate.lock.edit.transaction import editing
+from goldgate.lock.lockfile import load_lock
 
 _LISTED = 50
 

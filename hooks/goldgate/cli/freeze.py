@@ -5,10 +5,10 @@ from goldgate.cli.console import say, showing_progress
 from goldgate.core.git import Repo
 from goldgate.core.paths import relative
 from goldgate.core.quoting import count
-from goldgate.golden.editing import editing, exclusive, save
-from goldgate.golden.freeze import Outcome, freeze
-from goldgate.golden.lock import Lock
-from goldgate.golden.restore import restored_lock
+from goldgate.lock.edit.freeze import Outcome, freeze
+from goldgate.lock.edit.restore import restored_lock
+from goldgate.lock.edit.transaction import editing, exclusive, save
+from goldgate.lock.lockfile import Lock
 
 
 @command("goldgate freeze")
@@ -57,7 +57,7 @@ def _summary(outcome: Outcome) -> list[str]:
 
 def _say_uses(repo: Repo, lock: Lock, pools: list[str]) -> None:
     from goldgate.cli.allow import listing
-    from goldgate.golden.leak.check import find_uses
+    from goldgate.leak.check import find_uses
 
     with showing_progress():
         uses = [use for use in find_uses(repo, lock).uses if use.question.pool in pools]

@@ -3,7 +3,7 @@
 from goldgate.cli.common import Argv, command, hook_parser, print_report
 from goldgate.cli.console import showing_progress
 from goldgate.core.git import Repo
-from goldgate.golden.leak.check import check_leaks
+from goldgate.leak.check import check_leaks
 
 
 @command("golden-leak")

@@ -2,13 +2,13 @@
 
 import sys
 
-from goldgate.adopt.origin import installed_from
-from goldgate.adopt.plan import carry_out, describe, make_plan
 from goldgate.cli.allow import listing
 from goldgate.cli.common import Argv, command, new_parser
 from goldgate.cli.console import say, showing_progress
 from goldgate.core.errors import GoldgateError
 from goldgate.core.git import Repo
+from goldgate.init.origin import installed_from
+from goldgate.init.plan import carry_out, describe, make_plan
 
 _NOTHING_FOUND = (
     "No Golden asset, run or prompt file was found among the tracked files. Nothing was changed.",

@@ -6,7 +6,7 @@ from goldgate.core.findings import Report, from_input_error
 from goldgate.core.paths import find_root
 from goldgate.params.audit import audit, require_sources
 from goldgate.params.policy import DEFAULT_POLICY, Policy, load_policy
-from goldgate.params.survey import candidates, survey
+from goldgate.params.sources import candidates, survey
 
 
 @command("llm-params")

@@ -5,9 +5,9 @@ from goldgate.cli.console import say, showing_progress
 from goldgate.core.git import Repo
 from goldgate.core.paths import nfc, relative
 from goldgate.core.quoting import count
-from goldgate.golden.editing import exclusive
-from goldgate.golden.lock import current_lock
-from goldgate.golden.move import move
+from goldgate.lock.edit.move import move
+from goldgate.lock.edit.transaction import exclusive
+from goldgate.lock.lockfile import current_lock
 
 
 @command("goldgate move")

@@ -5,8 +5,8 @@ from goldgate.cli.console import say, showing_progress
 from goldgate.core.git import Repo
 from goldgate.core.paths import nfc, relative
 from goldgate.core.quoting import count
-from goldgate.golden.editing import editing
-from goldgate.golden.retire import retire
+from goldgate.lock.edit.retire import retire
+from goldgate.lock.edit.transaction import editing
 
 
 @command("goldgate retire")

@@ -1,9 +1,9 @@
 """``goldgate status``"""
 
-from goldgate.adopt.overview import overview
 from goldgate.cli.common import Argv, command, new_parser
 from goldgate.cli.console import say, showing_progress
 from goldgate.core.git import Repo
+from goldgate.review.status import overview
 
 
 @command("goldgate status")

@@ -13,11 +13,11 @@ from goldgate.core.git import Repo
 from goldgate.core.jsondoc import parse_json
 from goldgate.core.quoting import show
 from goldgate.entry.runs import LAYER_FOLDERS, Layer, Run, read_runs
-from goldgate.golden.check import check_lock
-from goldgate.golden.leak.check import golden_questions
-from goldgate.golden.leak.matcher import Matcher
-from goldgate.golden.lock import LOCK, load_lock
-from goldgate.runs.wording import run_findings
+from goldgate.leak.check import golden_questions
+from goldgate.leak.match.matcher import Matcher
+from goldgate.lock.check import check_lock
+from goldgate.lock.lockfile import LOCK, load_lock
+from goldgate.runs.findings import run_findings
 
 REQUIRED_INPUTS = ("RAG_PROFILE", "CASE_SET", "RUN_MODE")
 INPUTS = (*REQUIRED_INPUTS, "KNOWLEDGE_SOURCE_ID", "TEST_RUN_ID")

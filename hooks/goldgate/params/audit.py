@@ -9,7 +9,7 @@ from goldgate.core.findings import Finding, Report, from_input_error, warning
 from goldgate.core.paths import glob_match
 from goldgate.core.quoting import did_you_mean, show
 from goldgate.params.policy import Policy, is_pattern
-from goldgate.params.survey import Source, candidates, is_covered, survey
+from goldgate.params.sources import Source, candidates, is_covered, survey
 
 
 class Blamed(NamedTuple):

@@ -7,8 +7,8 @@ from goldgate.core.findings import Finding, Place, error, warning
 from goldgate.core.quoting import nearest, show
 from goldgate.params.model import COMMON, ParamSet, common_name
 from goldgate.params.policy import Rule
-from goldgate.params.secrets import HIDDEN, safe
-from goldgate.params.survey import Source
+from goldgate.params.redact import HIDDEN, safe
+from goldgate.params.sources import Source
 
 
 def drift(source: Source, found: ParamSet, rules: list[Rule], policy_path: str) -> Iterator[Finding]:

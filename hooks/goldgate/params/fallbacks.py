@@ -14,8 +14,8 @@ from goldgate.params.calls import Call, calls
 from goldgate.params.javascript import SPREAD, Script, plain
 from goldgate.params.model import Param, ParamSet, common_name, same, snake_case
 from goldgate.params.policy import Policy
-from goldgate.params.secrets import safe
-from goldgate.params.survey import Source
+from goldgate.params.redact import safe
+from goldgate.params.sources import Source
 
 
 def fallback_findings(

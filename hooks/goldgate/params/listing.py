@@ -5,8 +5,8 @@ from typing import Any
 
 from goldgate.core.output import jsonable
 from goldgate.params.drift import spell
-from goldgate.params.secrets import safe
-from goldgate.params.survey import Source
+from goldgate.params.redact import safe
+from goldgate.params.sources import Source
 
 
 def as_lines(sources: list[Source]) -> Iterator[str]:

@@ -10,8 +10,8 @@ import pytest
 
 from goldgate.core.errors import GoldgateError
 from goldgate.core.paths import relative
-from goldgate.results.asking import Asking
 from goldgate.results.cases import Case, load_cases
+from goldgate.results.fixture import Asking
 from goldgate.results.guard import refuse_golden_questions
 from goldgate.results.settings import Settings, resolve
 

@@ -12,9 +12,9 @@ from goldgate.core.findings import Finding, Report, from_input_error
 from goldgate.core.parallel import in_processes
 from goldgate.core.paths import files_below, relative
 from goldgate.core.text import is_binary
+from goldgate.runs.findings import run_findings, schema_findings
 from goldgate.runs.records import SUFFIXES, records
 from goldgate.runs.validator import built_in, layer_of
-from goldgate.runs.wording import run_findings, schema_findings
 
 if TYPE_CHECKING:
     from goldgate.runs.user_schema import UserSchema

@@ -85,7 +85,7 @@ class UserSchema:
 
     def _explain(self, fault: Exception) -> InputError:
         from goldgate.runs.alternatives import metaschema_fault
-        from goldgate.runs.wording import describe
+        from goldgate.runs.findings import describe
 
         for document in self.documents.values():
             if violation := metaschema_fault(_as_meant(document.value)):

@@ -1,1 +1,0 @@
-"""Setting goldgate up in an existing repository."""

@@ -1,1 +1,0 @@
-"""Frozen files: the lock, its history, question pools and their leaks."""

@@ -1,1 +1,0 @@
-"""Finding Golden questions in other text."""

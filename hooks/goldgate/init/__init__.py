@@ -1,0 +1,1 @@
+"""`goldgate init`: finding what to guard, the plan, and editing the pre-commit configuration."""

@@ -1,0 +1,1 @@
+"""The golden-leak hook: Golden questions outside their pool, and the allowances for them."""

@@ -1,0 +1,1 @@
+"""golden.lock: its format, the golden-lock hook, and the commands that change it."""

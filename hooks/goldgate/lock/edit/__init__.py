@@ -1,0 +1,1 @@
+"""The commands that change the lock: one module each, all saving through `transaction`."""

@@ -1,0 +1,1 @@
+"""Frozen files against the lock."""

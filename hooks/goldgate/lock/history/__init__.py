@@ -1,0 +1,1 @@
+"""The lock against its own earlier versions."""

@@ -1,0 +1,1 @@
+"""The questions of a pool: one reader per format, chosen in `read`."""

@@ -1,0 +1,1 @@
+"""Commands that show what is guarded, and judge nothing."""

@@ -1,0 +1,183 @@
+"""freeze, move and retire, and the lock's format."""
+
+import json
+
+import jsonschema_rs
+import pytest
+from goldgate.schemas import load
+from hypothesis import given
+from hypothesis import strategies as st
+
+from goldgate.core.errors import InputError
+from goldgate.lock.lockfile import dump_lock, parse_lock
+from mutations import mutated
+from support import SAVED_AS, Repo, posix_only, sha256
+
+VERSION_1 = f"""{{
+  "version": 1,
+  "files": {{
+    "pool.csv": {{"sha256": "{"a" * 64}", "questions": true, "field": "問"}},
+    "資料/a.md": {{"sha256": "{"b" * 64}"}}
+  }},
+  "sets": {{
+    "資料": {{"retired": ["b.md"]}}
+  }},
+  "moved": [
+    {{"path": "old.csv", "to": "pool.csv", "sha256": "{"a" * 64}"}}
+  ],
+  "retired": [
+    {{"path": "資料/b.md", "reason": "廃止", "sha256": "{"c" * 64}"}}
+  ],
+  "allowed": [
+    {{"path": "log.md", "reason": "old", "pool": "pool.csv", "question": "Q1"}},
+    {{"path": "results/**", "reason": "the evaluation"}}
+  ]
+}}
+"""
+
+
+@pytest.mark.parametrize("save", [str.encode, *SAVED_AS.values()], ids=["plain", *SAVED_AS])
+def test_a_version_1_lock_opens_whole_however_it_was_saved(save):
+    assert dump_lock(parse_lock(save(VERSION_1))).decode() == VERSION_1
+
+
+@given(st.data())
+def test_the_reader_and_the_schema_agree(data):
+    value = data.draw(mutated(json.loads(VERSION_1)))
+    try:
+        accepted = bool(parse_lock(json.dumps(value).encode()))
+    except InputError:
+        accepted = False
+    assert accepted == jsonschema_rs.is_valid(load("lock"), value)
+
+
+def test_freeze_stages_the_lock_and_the_files_and_nothing_else(repo):
+    for name in ("set/b.txt", "set/a.txt", "set/Thumbs.db", "set/x.tmp", "other.txt"):
+        repo.write(name, name)
+    repo.write(".gitignore", "*.tmp\n")
+    repo.ok("goldgate", "freeze", ".", cwd=repo.root / "set")
+    assert repo.git("ls-files").split() == ["golden.lock", "set/a.txt", "set/b.txt"]
+    assert f'    "set/a.txt": {{"sha256": "{sha256("set/a.txt")}"}},\n' in repo.read("golden.lock")
+    assert repo.rules("golden-lock") == []
+
+
+def test_freezing_again_changes_nothing(frozen):
+    frozen.ok("goldgate", "freeze", "one.md", "set")
+    assert frozen.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize(
+    ("command", "complaint"),
+    [
+        (("freeze", "fine.txt", "one.md"), "its digest cannot change"),
+        (("freeze", "set/new.txt"), "would add to the closed set set"),
+        (("freeze", "set"), "would add to the closed set set"),
+        (("freeze", "absent"), "does not exist"),
+        (("freeze", "x.tmp"), "is ignored by git"),
+        (("freeze", "golden.lock"), "cannot freeze itself"),
+        (("freeze", ".git/config"), "not inside the work tree"),
+        (("freeze", ".."), "not inside the work tree"),
+        (("freeze", "--field", "q", "fine.txt"), "--questions"),
+        (("freeze",), "give either paths or --restore"),
+        (("move", "one.md", "two.md"), "does not have the frozen content"),
+        (("move", "fine.txt", "two.md"), "is not frozen"),
+        (("move", "set/a.txt", "fine.txt"), "does not have the frozen content"),
+        (("move", "set/a.txt", "fine.txt/a.txt"), "fine.txt"),
+        (("move", "set/a.txt", "../out.txt"), "is not a place"),
+        (("move", "one.md", "set/one.md"), "would add to the closed set"),
+        (("move", "set", "set/inner"), "into itself"),
+        (("retire", "fine.txt", "--reason", "x"), "is not frozen"),
+        (("retire", "one.md", "--reason", " "), "blank"),
+    ],
+)
+def test_a_refusal_changes_nothing(frozen, command, complaint):
+    for name, content in {
+        "one.md": "edit",
+        "set/new.txt": "new",
+        "fine.txt": "a",
+        "x.tmp": "",
+        ".gitignore": "*.tmp",
+    }.items():
+        frozen.write(name, content)
+    before = frozen.git("status", "--porcelain")
+    result = frozen.run("goldgate", *command)
+    assert result.returncode == 2 and complaint in result.stderr
+    assert frozen.git("status", "--porcelain") == before
+
+
+@posix_only
+def test_links_and_submodules_cannot_be_frozen(frozen):
+    (frozen.root / "link").symlink_to("one.md")
+    (frozen.root / "way").symlink_to("set")
+    inner = Repo(frozen.root / "vendor/module")
+    inner.write("f", "x")
+    inner.commit()
+    for tracked in (False, True):
+        for path, word in (
+            ("link", "link"),
+            ("way/a.txt", "link"),
+            ("vendor", "submodule"),
+            ("vendor/module/f", "submodule"),
+        ):
+            result = frozen.run("goldgate", "freeze", path)
+            assert result.returncode == 2 and word in result.stderr, (tracked, path)
+        frozen.commit()
+
+
+def test_move_moves_a_closed_set_and_keeps_it_closed(frozen):
+    frozen.ok("goldgate", "move", "set", "archive/v1")
+    assert frozen.git("ls-files").split() == ["archive/v1/a.txt", "archive/v1/deep/b.txt", "golden.lock", "one.md"]
+    assert not (frozen.root / "set").exists()
+    frozen.write("archive/v1/new.txt", "new")
+    frozen.commit()
+    assert frozen.rules("golden-lock") == ["golden-added"]
+
+
+def test_a_retired_set_may_be_changed_and_frozen_anew(frozen):
+    frozen.ok("goldgate", "retire", "set", "--reason", "版を改める")
+    frozen.write("set/a.txt", "second edition")
+    frozen.write("set/new.txt", "new")
+    frozen.ok("goldgate", "freeze", "set")
+    frozen.commit()
+    assert frozen.rules("golden-lock") == []
+    retired = json.loads(frozen.read("golden.lock"))["retired"]
+    assert {"path": "set/a.txt", "reason": "版を改める", "sha256": sha256("alpha\n")} in retired
+
+
+def test_one_member_of_a_set_can_be_retired_and_frozen_anew(frozen):
+    frozen.ok("goldgate", "retire", "set/a.txt", "--reason", "a misprint")
+    frozen.write("set/a.txt", "corrected")
+    frozen.commit()
+    assert frozen.rules("golden-lock") == []
+    frozen.ok("goldgate", "freeze", "set/a.txt")
+    assert frozen.rules("golden-lock") == []
+
+
+@pytest.mark.parametrize(
+    ("lock", "complaint"),
+    [
+        (None, "there is no golden.lock"),
+        ("", "golden.lock:1:1: is empty"),
+        ('{"version": 1, "files": {}}', "no file to check"),
+        ('{"version": 2, "future": 1}', "golden.lock:1:13: has format version 2"),
+        ('{"version": 1, "files": {"a": {"sha256": "x"}}}', "golden.lock:1:42:"),
+        ('{"version": 1, "files": {"../a": {}}}', "not a path from the repository root"),
+    ],
+)
+def test_without_a_usable_lock_nothing_passes(repo, lock, complaint):
+    if lock is not None:
+        repo.write("golden.lock", lock)
+    result = repo.run("golden-lock")
+    assert result.returncode == 2 and complaint in result.stderr
+
+
+def test_a_newer_lock_is_never_overwritten(frozen):
+    frozen.write("golden.lock", '{"version": 2}')
+    for command in (
+        ("freeze", "one.md"),
+        ("freeze", "--restore"),
+        ("retire", "one.md", "--reason=x"),
+        ("init", "--yes"),
+    ):
+        assert "Upgrade goldgate" in frozen.run("goldgate", *command).stderr
+    assert frozen.read("golden.lock") == '{"version": 2}'
