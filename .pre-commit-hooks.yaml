@@ -7,7 +7,7 @@
   description: Run records and layer files are well formed.
   entry: f4-schema
   language: python
-  files: '(^|/)(runs|samples/(raw|context|summary))/.*\.[jJ][sS][oO][nN][lL]?$'
+  files: '(^|/)(runs|samples/(raw|context|summary))/.*\.(?i:json|jsonl|ndjson)$'
   require_serial: true
   verbose: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]

@@ -15,13 +15,15 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
-from goldgate.core.document import load, walk
+from goldgate.core.document import walk
 from goldgate.core.errors import GoldgateError
-from goldgate.core.stream import read_pieces
+from goldgate.core.loading import load_document
+from goldgate.core.stream import read_chunks
 from goldgate.core.text import decode
 from goldgate.init.config import Config
 from goldgate.leak.match.matcher import Matcher
-from goldgate.lock.lockfile import dump_lock, parse_lock
+from goldgate.lock.reader import parse_lock
+from goldgate.lock.writer import dump_lock
 from goldgate.params.calls import calls
 from goldgate.params.formats.detect import read_prompt_file
 from goldgate.params.formats.nodes import Files
@@ -63,7 +65,7 @@ QUESTIONS = [
 
 
 def places(file: Path) -> None:
-    document = load(str(file), file.name)
+    document = load_document(str(file), file.name)
     lines = decode(file.read_bytes(), "").split("\n")
     for keys, _ in walk(document.value):
         for _, line, column in (document.place(keys), document.place(keys, key=True)):
@@ -86,8 +88,8 @@ def prompt(file: Path) -> None:
 
 def leak(file: Path) -> None:
     data = file.read_bytes()
-    lines = "".join(read_pieces(io.BytesIO(data), 1 << 20)).split("\n")
-    for match in Matcher([*QUESTIONS, lines[0]]).search(read_pieces(io.BytesIO(data), 61)):
+    lines = "".join(read_chunks(io.BytesIO(data), 1 << 20)).split("\n")
+    for match in Matcher([*QUESTIONS, lines[0]]).search(read_chunks(io.BytesIO(data), 61)):
         assert match.spot.line >= 1 and match.spot.column >= 1 and 85 <= match.similarity <= 100
 
 
@@ -123,7 +125,7 @@ def targets(folder: Path) -> dict[str, tuple[Callable[[Path], object], dict[str,
         "run": (lambda f: check_runs([str(f)], Settings(str(folder))), {"a.jsonl": own("examples/runs/*.jsonl")}),
         "schema": (schema, {"s.json": own("schemas/[rpc]*.json")}),
         "lock": (lock, {"golden.lock": own("golden.lock")}),
-        "policy": (lambda f: Policy(load(str(f), f.name)), {"p.json": own("examples/prompts/*/*.json")}),
+        "policy": (lambda f: Policy(load_document(str(f), f.name)), {"p.json": own("examples/prompts/*/*.json")}),
         "prompt": (prompt, {"a.yaml": PROMPTS[:-1], "a.prompty": PROMPTS[-1:], "a.prompt": PROMPTS[-1:]}),
         "script": (lambda f: list(calls(Script(decode(f.read_bytes(), ""), f.name), "load")), {"a.ts": [SCRIPT]}),
         "pool": (lambda f: parse_pool(f.read_bytes(), f.name), pools | {"p.yaml": own("examples/f4/f4*.yaml")}),

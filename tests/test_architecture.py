@@ -14,7 +14,7 @@ from support import PROJECT, run
 MANIFEST = {hook["id"]: hook for hook in yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text("utf-8"))}
 MAY_IMPORT = {
     "core": set(),
-    "pools": {"core", "lock"},
+    "pools": {"core"},
     "lock": {"core", "pools"},
     "leak": {"core", "lock", "pools"},
     "runs": {"core", "schemas"},
@@ -22,7 +22,7 @@ MAY_IMPORT = {
     "results": {"core"},
     "entry": {"core", "lock", "leak", "runs"},
     "init": {"core", "lock", "pools", "leak", "runs", "params"},
-    "review": {"core", "lock", "pools", "leak", "params", "init"},
+    "review": {"core", "lock", "pools", "leak", "params"},
 }
 NEVER = {"goldgate.results", "goldgate.init", "goldgate.review", "git", "jinja2", "jsonschema"}
 HEAVY = {"pytest", "yaml", "jsonschema_rs", "rapidfuzz", "ahocorasick_rs", "tree_sitter", "filelock", "multiprocessing"}

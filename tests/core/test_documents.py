@@ -11,11 +11,13 @@ from hypothesis import strategies as st
 
 from goldgate.core.document import walk
 from goldgate.core.errors import InputError
+from goldgate.core.frontmatter import front_matter
+from goldgate.core.globs import glob_match
 from goldgate.core.jsondoc import parse_json
-from goldgate.core.paths import glob_match
-from goldgate.core.stream import read_pieces
+from goldgate.core.stream import read_chunks
 from goldgate.core.text import decode
-from goldgate.core.yamldoc import front_matter, parse_yaml, scalar
+from goldgate.core.yamldoc import parse_yaml
+from goldgate.core.yamlscalars import scalar
 from mutations import VALUES
 from support import SAVED_AS
 
@@ -152,12 +154,12 @@ def test_an_encoding_that_is_not_read_is_named(data, expected):
     st.integers(4, 60),
 )
 def test_streaming_gives_the_same_text_for_any_piece_size(lines, encoding, ending, size):
-    assert "".join(read_pieces(io.BytesIO(ending.join(lines).encode(encoding)), size)) == "\n".join(lines)
+    assert "".join(read_chunks(io.BytesIO(ending.join(lines).encode(encoding)), size)) == "\n".join(lines)
 
 
 def test_streaming_reads_a_log_that_changes_its_encoding():
     data = "最初の行\n".encode() + "次の行です\n".encode("cp932") + "最後\n".encode()
-    assert "".join(read_pieces(io.BytesIO(data), 1000)) == "最初の行\n次の行です\n最後\n"
+    assert "".join(read_chunks(io.BytesIO(data), 1000)) == "最初の行\n次の行です\n最後\n"
 
 
 @pytest.mark.parametrize(

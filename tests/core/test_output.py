@@ -9,17 +9,22 @@ import sys
 import pytest
 
 from goldgate.cli.main import COMMANDS
-from goldgate.core.findings import Place, Report, error, warning
-from goldgate.core.output import as_github, as_json, as_sarif, as_text
+from goldgate.core.findings import Place, Report, Rule
+from goldgate.core.output.github import as_github
+from goldgate.core.output.json import as_json
+from goldgate.core.output.sarif import as_sarif
+from goldgate.core.output.text import as_text
 from goldgate.core.quoting import shell_word
 from support import posix_only, valid_run
 
 HOOKS = ["golden-lock", "golden-leak", "f4-schema", "llm-params"]
+ERROR = Rule("e", "error", "It is wrong.", "Correct it.", "page.md#rules")
+WARNING = Rule("w", "warning", "It is odd.", "Look at it.", "page.md#rules")
 REPORT = Report(
     2,
     [
-        warning("w", Place("日本 語.md"), "second"),
-        error("e", Place("a,b:c.md", 3, 4), "100%\n::error::forged\x1b[2J", "Do this.", actual=float("nan")),
+        WARNING.finding(Place("日本 語.md"), "second"),
+        ERROR.finding(Place("a,b:c.md", 3, 4), "100%\n::error::forged\x1b[2J", "Do this.", {"actual": float("nan")}),
     ],
 )
 
@@ -48,12 +53,12 @@ def test_annotations_are_escaped_and_follow_the_text():
 
 @pytest.mark.parametrize(("path", "message"), [("::add-mask::x", "m"), ("a", "##[error]x")])
 def test_text_that_looks_like_a_workflow_command_is_fenced_off(path, message):
-    lines = as_github(Report(1, [error("e", Place(path), message)])).splitlines()
+    lines = as_github(Report(1, [ERROR.finding(Place(path), message)])).splitlines()
     assert lines[2] == f"::{lines[0].removeprefix('::stop-commands::')}::"
 
 
 def test_json_in_a_ci_log_is_no_workflow_command():
-    text = as_json(Report(1, [error("e", Place("a"), "###[error]x")]))
+    text = as_json(Report(1, [ERROR.finding(Place("a"), "###[error]x")]))
     assert "##[" not in text and json.loads(text)["findings"][0]["message"] == "###[error]x"
 
 

@@ -63,7 +63,7 @@ def test_what_it_finds_and_writes(existing):
     hooks = [
         {
             "id": "f4-schema",
-            "files": r"^(out/runs/.*\.jsonl?|mixed/run\.jsonl)$",
+            "files": r"^(out/runs/.*\.(?i:json|jsonl|ndjson)|mixed/run\.jsonl)$",
             "exclude": r"^out/runs/broken\.json$",
         },
         {"id": "llm-params", "args": ["--policy", "llm/llm_params_policy.json"]},

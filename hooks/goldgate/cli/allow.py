@@ -1,20 +1,18 @@
 """``goldgate allow``"""
 
 import os
-from collections.abc import Sequence
 
 from goldgate.cli.common import Argv, command, new_parser
 from goldgate.cli.console import say, showing_progress
+from goldgate.cli.uses import use_lines
 from goldgate.core.errors import GoldgateError
 from goldgate.core.git import Repo
 from goldgate.core.paths import nfc, relative
 from goldgate.core.quoting import count
-from goldgate.leak.allow import allow, allow_uses, disallow
-from goldgate.leak.check import Use, covers, find_uses
+from goldgate.leak.allow import allow_glob, allow_uses, disallow, tracked_files_under
+from goldgate.leak.uses import find_uses
 from goldgate.lock.edit.transaction import editing
-from goldgate.lock.lockfile import load_lock
-
-_LISTED = 50
+from goldgate.lock.reader import load_lock
 
 
 @command("goldgate allow")
@@ -33,17 +31,21 @@ def main(argv: Argv) -> int:
     options = parser.parse_args(argv)
     if options.remove is None and not (options.reason or "").strip():
         parser.error("--reason is required, and must not be blank")
+
     repo = Repo()
-    load_lock(repo)
+    load_lock(repo.root)  # An allowance alone must not start a lock.
     with showing_progress(), editing(repo) as lock:
         if options.existing:
-            allow_uses(lock, uses := find_uses(repo, lock).uses, options.reason)
-            lines = [f"Allowed {count(len({use.pair for use in uses}), 'pair')} of file and question.", *listing(uses)]
+            uses = find_uses(repo, lock).uses
+            pairs = allow_uses(lock, uses, options.reason)
+            lines = [f"Allowed {count(pairs, 'pair')} of file and question.", *use_lines(uses)]
         elif options.remove is not None:
-            lines = [f"Removed {count(disallow(lock, _glob(repo, options.remove)), 'allowance')}."]
+            removed = disallow(lock, _glob(repo, options.remove))
+            lines = [f"Removed {count(removed, 'allowance')}."]
         else:
-            allow(lock, glob := _glob(repo, options.glob), options.reason)
-            matched = sum(covers(glob, path) for path in repo.tracked())
+            glob = _glob(repo, options.glob)
+            allow_glob(lock, glob, options.reason)
+            matched = len(tracked_files_under(repo, glob))
             lines = [f"Allowed {glob}, which matches {count(matched, 'tracked file')} now."]
     say(*lines, "golden.lock is staged.")
     return 0
@@ -54,11 +56,3 @@ def _glob(repo: Repo, argument: str) -> str:
     if not argument or os.path.isabs(glob):
         raise GoldgateError(f"{argument!r} is not inside the work tree", "A glob starts from the current folder.")
     return glob
-
-
-def listing(uses: Sequence[Use]) -> list[str]:
-    lines = [
-        f"  {use.place}: {use.question.id}{'' if use.is_copy else f' ({use.similarity:g}% similar)'}"
-        for use in sorted(uses, key=lambda use: use.place)[:_LISTED]
-    ]
-    return lines + ([f"  and {len(uses) - _LISTED:,} more"] if len(uses) > _LISTED else [])

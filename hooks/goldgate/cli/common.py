@@ -10,9 +10,10 @@ from typing import Protocol
 
 from goldgate import __version__
 from goldgate.cli import console
-from goldgate.core import output
 from goldgate.core.errors import GoldgateError
 from goldgate.core.findings import Report
+from goldgate.core.output.github import as_github
+from goldgate.core.output.text import as_text
 
 Argv = Sequence[str] | None
 
@@ -38,26 +39,30 @@ def hook_parser(prog: str, description: str, *examples: str) -> argparse.Argumen
     parser = new_parser(prog, description, *examples)
     parser.add_argument(
         "--format",
-        choices=output.FORMATS,
+        choices=("text", "json", "github", "sarif"),
         default="github" if console.on_github() else "text",
         help="how to print findings (default: text; github under GitHub Actions)",
     )
     return parser
 
 
-def print_report(report: Report, form: str, tool: str, **more: object) -> int:
+def print_report(report: Report, output_format: str, tool: str, **more: object) -> int:
     """Print a hook's findings and return its exit status. JSON also gets the keys in ``more``."""
-    if form == "json":
-        text = output.as_json(report, **more)
-    elif form == "sarif":
-        text = output.as_sarif(report, tool)
-    elif form == "github":
-        text = output.as_github(report)
+    if output_format == "json":
+        from goldgate.core.output.json import as_json
+
+        text = as_json(report, **more)
+    elif output_format == "sarif":
+        from goldgate.core.output.sarif import as_sarif
+
+        text = as_sarif(report, tool)
+    elif output_format == "github":
+        text = as_github(report)
     else:
-        text = output.as_text(report, console.wants_colour())
+        text = as_text(report, console.wants_colour())
     sys.stdout.write(text)
     sys.stdout.flush()
-    return int(report.failed)
+    return 1 if report.failed else 0
 
 
 def command(prog: str) -> Callable[[Callable[[Argv], int]], Main]:
@@ -68,35 +73,51 @@ def command(prog: str) -> Callable[[Callable[[Argv], int]], Main]:
         def main(argv: Argv = None) -> int:
             if argv is None:
                 console.restart_in_utf8()
-            console.prepare()
-            # A check builds many small objects and next to no cycles; the default spends a fifth of its time looking.
-            gc.set_threshold(100_000)
-            try:
-                return run(argv)
-            except KeyboardInterrupt:
-                console.say(f"{prog}: interrupted", stream=sys.stderr)
-                return 130
-            except BrokenPipeError:
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-                return 2
-            except Exception as fault:
-                if os.environ.get("GOLDGATE_DEBUG") and not isinstance(fault, GoldgateError | OSError):
-                    raise
-                message, hint = _explain(fault)
-                console.say(f"{prog}: error: {message}", *([f"    {hint}"] if hint else []), stream=sys.stderr)
-                return 2
+            _prepare_process()
+            return _run_and_explain(prog, run, argv)
 
         return main
 
     return decorate
 
 
-def _explain(fault: Exception) -> tuple[str, str | None]:
-    if isinstance(fault, GoldgateError):
-        return fault.message, fault.hint
-    if isinstance(fault, OSError):
-        return f"{fault.filename}: {fault.strerror}" if fault.filename else str(fault), None
-    if isinstance(fault, MemoryError):
-        return "out of memory", None
+def _prepare_process() -> None:
+    console.prepare()
+    # A check builds many small objects and next to no cycles; the default spends a fifth of its time looking.
+    gc.set_threshold(100_000)
+    if os.environ.get("PRE_COMMIT_NO_CONCURRENCY"):
+        from goldgate.core.parallel import use_one_core
+
+        use_one_core()
+
+
+def _run_and_explain(prog: str, run: Callable[[Argv], int], argv: Argv) -> int:
+    try:
+        return run(argv)
+    except KeyboardInterrupt:
+        console.say(f"{prog}: interrupted", stream=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        # Python would flush the closed pipe once more as it exits, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 2
+    except Exception as error:
+        if os.environ.get("GOLDGATE_DEBUG") and not isinstance(error, GoldgateError | OSError):
+            raise
+        explained = _explain(error)
+        lines = [f"{prog}: error: {explained.message}"]
+        if explained.hint:
+            lines.append(f"    {explained.hint}")
+        console.say(*lines, stream=sys.stderr)
+        return 2
+
+
+def _explain(error: Exception) -> GoldgateError:
+    if isinstance(error, GoldgateError):
+        return error
+    if isinstance(error, OSError):
+        return GoldgateError(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    if isinstance(error, MemoryError):
+        return GoldgateError("out of memory")
     hint = "This is a bug in goldgate. Set GOLDGATE_DEBUG=1 for the traceback, and please report it."
-    return f"unexpected {type(fault).__name__}: {str(fault)[:300]}", hint
+    return GoldgateError(f"unexpected {type(error).__name__}: {str(error)[:300]}", hint)

@@ -9,15 +9,16 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from goldgate.core import progress
-from goldgate.core.output import without_workflow_commands
+from goldgate.core.output.github import without_workflow_commands
 from goldgate.core.quoting import printable
 
 
 def prepare() -> None:
     """A character that the console lacks is written as an escape instead of ending the run."""
+    encoding = sys._xoptions.get("goldgate_console")
     # pre-commit hands a hook's bytes to the Windows console, which expects UTF-8 and not the pipe's code page.
-    relayed = os.name == "nt" and "PRE_COMMIT" in os.environ and "PYTHONIOENCODING" not in os.environ
-    encoding = "utf-8" if relayed else sys._xoptions.get("goldgate_console")
+    if os.name == "nt" and "PRE_COMMIT" in os.environ and "PYTHONIOENCODING" not in os.environ:
+        encoding = "utf-8"
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=encoding or stream.encoding, errors="backslashreplace")
@@ -44,8 +45,10 @@ def wants_colour() -> bool:
 def say(*lines: str, stream: TextIO | None = None) -> None:
     """Print lines that may hold users' text, which can neither steer the terminal nor the CI runner."""
     text = "".join(printable(line) + "\n" for line in lines)
+    if on_github():
+        text = without_workflow_commands(text)
     stream = stream or sys.stdout
-    stream.write(without_workflow_commands(text) if on_github() else text)
+    stream.write(text)
     stream.flush()
 
 
@@ -60,12 +63,15 @@ def showing_progress() -> Iterator[None]:
     finished = threading.Event()
 
     def draw() -> None:
-        started, width, pause = time.monotonic(), 0, 1.0
+        started = time.monotonic()
+        width = 0
+        pause = 1.0
         while not finished.wait(pause):
             line = f"{progress.current()} ({time.monotonic() - started:.0f} s)"
             # Unbuffered: a worker forked while this thread held the stream's lock would never get it.
             os.write(2, f"\r{line:<{width}}".encode("ascii", "replace"))
-            width, pause = len(line), 0.2
+            width = len(line)
+            pause = 0.2
         if width:
             os.write(2, b"\r" + b" " * width + b"\r")
 

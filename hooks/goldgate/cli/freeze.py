@@ -26,12 +26,13 @@ def main(argv: Argv) -> int:
     options = parser.parse_intermixed_args(argv)
     if options.restore == bool(options.paths):
         parser.error("give either paths or --restore")
+
     repo = Repo()
     if options.restore:
         return _restore(repo)
-    paths = [relative(repo.root, path) for path in options.paths]
+    names = [relative(repo.root, path) for path in options.paths]
     with showing_progress(), editing(repo) as lock:
-        outcome = freeze(repo, lock, paths, questions=options.questions, field=options.field)
+        outcome = freeze(repo, lock, names, as_pools=options.questions, field=options.field)
     say(*_summary(outcome))
     if outcome.questions:
         _say_uses(repo, lock, list(outcome.questions))
@@ -48,21 +49,22 @@ def _restore(repo: Repo) -> int:
 
 def _summary(outcome: Outcome) -> list[str]:
     already = f"; {len(outcome.unchanged):,} frozen already" if outcome.unchanged else ""
-    return [
-        f"Froze {count(len(outcome.added), 'file')}{already}. golden.lock is staged.",
-        *(f"{folder} is a closed set." for folder in outcome.sets),
-        *(f"{pool}: read {count(number, 'question')}." for pool, number in outcome.questions.items()),
-    ]
+    lines = [f"Froze {count(len(outcome.added), 'file')}{already}. golden.lock is staged."]
+    for folder in outcome.sets:
+        lines.append(f"{folder} is a closed set.")
+    for pool, number in outcome.questions.items():
+        lines.append(f"{pool}: read {count(number, 'question')}.")
+    return lines
 
 
 def _say_uses(repo: Repo, lock: Lock, pools: list[str]) -> None:
-    from goldgate.cli.allow import listing
-    from goldgate.leak.check import find_uses
+    from goldgate.cli.uses import use_lines
+    from goldgate.leak.uses import find_uses_of
 
     with showing_progress():
-        uses = [use for use in find_uses(repo, lock).uses if use.question.pool in pools]
+        uses = find_uses_of(repo, lock, pools)
     if not uses:
         say("No other tracked file uses them.")
         return
-    say("They are already used here:", *listing(uses))
+    say("They are already used here:", *use_lines(uses))
     say('Remove those uses, or accept them: goldgate allow --existing --reason "why"')

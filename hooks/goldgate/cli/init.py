@@ -2,13 +2,15 @@
 
 import sys
 
-from goldgate.cli.allow import listing
 from goldgate.cli.common import Argv, command, new_parser
 from goldgate.cli.console import say, showing_progress
+from goldgate.cli.uses import use_lines
 from goldgate.core.errors import GoldgateError
 from goldgate.core.git import Repo
-from goldgate.init.origin import installed_from
-from goldgate.init.plan import carry_out, describe, make_plan
+from goldgate.init.apply import apply_plan
+from goldgate.init.describe import describe
+from goldgate.init.origin import Origin, installed_from
+from goldgate.init.plan import make_plan
 
 _NOTHING_FOUND = (
     "No Golden asset, run or prompt file was found among the tracked files. Nothing was changed.",
@@ -29,24 +31,30 @@ def main(argv: Argv) -> int:
     )
     parser.add_argument("--rev", metavar="REV", help="its tag or commit (default: this copy's)")
     options = parser.parse_args(argv)
+
     repo = Repo()
     with showing_progress():
         plan = make_plan(repo)
-    if plan.empty:
-        guarded = plan.frozen or plan.records.paths or plan.prompts.found
-        say(*(["Everything is set up already. Nothing was changed."] if guarded else _NOTHING_FOUND))
+    if plan.changes_nothing and plan.found_nothing:
+        say(*_NOTHING_FOUND)
         return 0
+    if plan.changes_nothing:
+        say("Everything is set up already. Nothing was changed.")
+        return 0
+
     say(*describe(plan), "")
-    if not options.yes and not (_answer("Go ahead? [y/N] ") or "").lower().startswith("y"):
+    if not options.yes and not _ask("Go ahead? [y/N] ").lower().startswith("y"):
         say("Nothing was changed. To do this without being asked: goldgate init --yes")
         return 0
-    url, revision = _origin(options.repo, options.rev) if plan.needs_origin else ("", "")
+
+    origin = _origin(options.repo, options.rev) if plan.needs_origin else Origin()
     with showing_progress():
-        uses = carry_out(repo, plan, url, revision)
+        uses = apply_plan(repo, plan, origin)
     if uses:
-        say("These uses of Golden questions are now allowed; any new one fails:", *listing(uses), "")
-    if url.startswith(("/", "file:")) or url[1:2] == ":":
-        say(f"The hooks come from {url} on this computer. Before you push, change `repo:` to a URL that your team has.")
+        say("These uses of Golden questions are now allowed; any new one fails:", *use_lines(uses), "")
+    if origin.is_local:
+        advice = "Before you push, change `repo:` to a URL that your team has."
+        say(f"The hooks come from {origin.url} on this computer. {advice}")
     say(
         "Done, and staged. Next:",
         "  pre-commit install",
@@ -56,20 +64,25 @@ def main(argv: Argv) -> int:
     return 0
 
 
-def _answer(question: str) -> str | None:
+def _ask(question: str) -> str:
+    """The answer; empty without a terminal."""
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
-        return None
+        return ""
     try:
         return input(question).strip()
     except EOFError:
-        return None
+        return ""
 
 
-def _origin(url: str | None, revision: str | None) -> tuple[str, str]:
-    known_url, known_revision = installed_from() if not (url and revision) else (None, None)
-    url = url or known_url or _answer("The URL of goldgate's git repository: ")
-    revision = revision or known_revision or (url and _answer("Its tag or commit: "))
+def _origin(url: str | None, revision: str | None) -> Origin:
+    """From the flags, else from the installation, else from the user."""
+    if url and revision:
+        return Origin(url, revision)
+    installed = installed_from()
+    url = url or installed.url or _ask("The URL of goldgate's git repository: ")
+    if url:
+        revision = revision or installed.revision or _ask("Its tag or commit: ")
     if not url or not revision:
         hint = "Nothing was changed. Pass --repo URL --rev REV."
         raise GoldgateError("it is not known where pre-commit should get goldgate from", hint)
-    return url, revision
+    return Origin(url, revision)

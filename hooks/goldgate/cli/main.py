@@ -15,6 +15,7 @@ COMMANDS = {
     "entry": "decide whether RAG QA may start",
     "report": "compare F4 logs by case and profile",
 }
+"""Each has a module of its name in this package, with a ``main``."""
 
 
 @command("goldgate")

@@ -7,7 +7,7 @@ from goldgate.core.paths import nfc, relative
 from goldgate.core.quoting import count
 from goldgate.lock.edit.move import move
 from goldgate.lock.edit.transaction import exclusive
-from goldgate.lock.lockfile import current_lock
+from goldgate.lock.reader import load_lock_or_empty
 
 
 @command("goldgate move")
@@ -20,9 +20,11 @@ def main(argv: Argv) -> int:
     parser.add_argument("old", metavar="OLD", help="a frozen file or folder")
     parser.add_argument("new", metavar="NEW", help="its new path")
     options = parser.parse_args(argv)
+
     repo = Repo()
-    old, new = (nfc(relative(repo.root, path)) for path in (options.old, options.new))
+    old = nfc(relative(repo.root, options.old))
+    new = nfc(relative(repo.root, options.new))
     with showing_progress(), exclusive(repo):
-        moved = move(repo, current_lock(repo), old, new)
+        moved = move(repo, load_lock_or_empty(repo.root), old, new)
     say(f"Moved {old} to {moved.get(old, new)} ({count(len(moved), 'file')}). The move and golden.lock are staged.")
     return 0

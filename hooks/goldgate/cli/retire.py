@@ -19,10 +19,10 @@ def main(argv: Argv) -> int:
     parser.add_argument("path", metavar="PATH")
     parser.add_argument("--reason", required=True, metavar="TEXT", help="why, for later readers of the lock")
     options = parser.parse_args(argv)
+
     repo = Repo()
     path = nfc(relative(repo.root, options.path))
     with showing_progress(), editing(repo) as lock:
-        records = retire(repo, lock, path, options.reason)
-    files = {record.path for record in records if record.sha256}
+        files = retire(repo, lock, path, options.reason)
     say(f"Retired {path} ({count(len(files), 'file')}). golden.lock is staged.")
     return 0

@@ -3,7 +3,9 @@
 from goldgate.cli.common import Argv, command, new_parser
 from goldgate.cli.console import say, showing_progress
 from goldgate.core.git import Repo
-from goldgate.review.status import overview
+from goldgate.review.status import status_lines
+
+_LINES_PER_SECTION = 8
 
 
 @command("goldgate status")
@@ -17,6 +19,6 @@ def main(argv: Argv) -> int:
     parser.add_argument("--policy", metavar="FILE", help="default: the one that llm-params is configured with")
     options = parser.parse_args(argv)
     with showing_progress():
-        lines = list(overview(Repo(), options.policy, None if options.all else 8))
+        lines = status_lines(Repo(), options.policy, most=None if options.all else _LINES_PER_SECTION)
     say(*lines)
     return 0

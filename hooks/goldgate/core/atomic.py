@@ -27,8 +27,8 @@ def write_atomic(file: str, data: bytes, *, scratch: str | None = None, durable:
         with contextlib.suppress(OSError):
             os.chmod(temporary, stat.S_IMODE(os.stat(file).st_mode) | stat.S_IWUSR)
         os.replace(temporary, file)
-    except OSError as fault:
-        raise GoldgateError(f"{file}: cannot be written: {fault.strerror or fault}", "It is unchanged.") from None
+    except OSError as error:
+        raise GoldgateError(f"{file}: cannot be written: {error.strerror or error}", "It is unchanged.") from None
     finally:
         with contextlib.suppress(OSError):
             os.remove(temporary)

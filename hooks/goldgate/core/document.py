@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
-from goldgate.core import limits
 from goldgate.core.findings import Place
-from goldgate.core.text import read_text
 
 Keys = Sequence[str | int]
+"""The keys and indexes that lead from a document's top to one of its values."""
+
+KeyPath = tuple[str | int, ...]
+"""`Keys` that can be compared and hashed."""
 
 
 class Document(Protocol):
@@ -15,23 +17,13 @@ class Document(Protocol):
     value: Any
 
     def place(self, keys: Keys = (), *, key: bool = False) -> Place:
-        """Where the value at ``keys`` starts, or its key. A path that leads nowhere gives its last existing step."""
-
-
-def load(file: str, path: str) -> Document:
-    """Read ``file``, which messages call ``path``: as JSON if it is named so, else as YAML."""
-    if path.lower().endswith(".json"):
-        from goldgate.core.jsondoc import parse_json
-
-        return parse_json(read_text(file, path, limits.JSON_BYTES), path)
-    from goldgate.core.yamldoc import parse_yaml
-
-    return parse_yaml(read_text(file, path, limits.YAML_BYTES), path)
+        """Where the value at ``keys`` starts, or its key. If it is absent, where the nearest value around it does."""
 
 
 def pointer(keys: Keys) -> str:
-    """Spell a key path as a JSON Pointer."""
-    return "".join("/" + str(key).replace("~", "~0").replace("/", "~1") for key in keys)
+    """Write a key path as a JSON Pointer."""
+    steps = [str(key).replace("~", "~0").replace("/", "~1") for key in keys]
+    return "".join(f"/{step}" for step in steps)
 
 
 def value_at(value: Any, keys: Keys) -> Any:
@@ -46,7 +38,7 @@ def value_at(value: Any, keys: Keys) -> Any:
     return value
 
 
-def walk(value: Any, keys: tuple[str | int, ...] = ()) -> Iterator[tuple[tuple[str | int, ...], Any]]:
+def walk(value: Any, keys: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
     """Yield every value with its key path, a container before its contents."""
     yield keys, value
     if isinstance(value, dict):

@@ -14,22 +14,30 @@ class InputError(GoldgateError):
     """One file cannot be read or parsed. A check makes a finding of it and goes on to the next file."""
 
     def __init__(
-        self, path: str, cause: str, line: int | None = None, column: int | None = None, hint: str | None = None
+        self,
+        path: str,
+        cause: str,
+        line: int | None = None,
+        column: int | None = None,
+        hint: str | None = None,
     ) -> None:
-        super().__init__(f"{where(path, line, column)}: {cause}", hint)
+        super().__init__(f"{format_place(path, line, column)}: {cause}", hint)
         self.path = path
         self.cause = cause
         self.line = line
         self.column = column
 
     def __reduce__(self) -> tuple[object, ...]:
+        """Let a worker process send the error back."""
         return type(self), (self.path, self.cause, self.line, self.column, self.hint)
 
 
-def where(path: str, line: int | None = None, column: int | None = None) -> str:
-    """Spell a place as ``path:line:column``, as far as it is known."""
-    return ":".join(str(part) for part in (path, line, column) if part is not None)
+def format_place(path: str, line: int | None = None, column: int | None = None) -> str:
+    """Write ``path:line:column``, as far as it is known."""
+    known = [str(part) for part in (path, line, column) if part is not None]
+    return ":".join(known)
 
 
 def unreadable(path: str, error: OSError) -> InputError:
-    return InputError(path, f"cannot be read: {error.strerror or error}", hint="Check the path and its permissions.")
+    cause = f"cannot be read: {error.strerror or error}"
+    return InputError(path, cause, hint="Check the path and its permissions.")

@@ -1,9 +1,9 @@
-"""What a check yields."""
+"""Rules, and the findings that a check makes from them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
-from goldgate.core.errors import InputError, where
+from goldgate.core.errors import InputError, format_place
 
 Severity = Literal["error", "warning"]
 
@@ -16,19 +16,57 @@ class Place(NamedTuple):
     column: int | None = None
 
     def __str__(self) -> str:
-        return where(*self)
+        return format_place(self.path, self.line, self.column)
 
-    def fault(self, cause: str, hint: str | None = None) -> InputError:
+    def error(self, cause: str, hint: str | None = None) -> InputError:
         return InputError(self.path, cause, self.line, self.column, hint)
 
 
+class Rule(NamedTuple):
+    """One entry of a hook's catalogue, which is the ``rules.py`` of its package."""
+
+    id: str
+    severity: Severity
+    summary: str
+    """One sentence that says what is wrong."""
+    remedy: str
+    """What to do about it in general. A finding's hint says what to do in its own case."""
+    manual: str
+    """The page in ``docs/`` and the heading under which the rule is listed, as ``page.md#heading``."""
+
+    def finding(
+        self,
+        place: Place,
+        message: str,
+        hint: str | None = None,
+        data: Mapping[str, Any] | None = None,
+        *,
+        strict: bool = False,
+    ) -> "Finding":
+        """Report a breach of this rule. ``strict`` makes an error of a warning."""
+        severity = "error" if strict else self.severity
+        return Finding(self, severity, place, message, hint, data or {})
+
+    def from_error(self, error: InputError, data: Mapping[str, Any] | None = None) -> "Finding":
+        """Report a file that could not be read or parsed."""
+        place = Place(error.path, error.line or 1, error.column or 1)
+        hint = error.hint or "Correct the file at this place."
+        return self.finding(place, error.cause, hint, data)
+
+
 class Finding(NamedTuple):
-    rule: str
+    """Made by `Rule.finding`, and never changed afterwards."""
+
+    rule: Rule
     severity: Severity
     place: Place
     message: str
     hint: str | None
     data: Mapping[str, Any]
+
+    @property
+    def is_error(self) -> bool:
+        return self.severity == "error"
 
 
 class Report(NamedTuple):
@@ -36,24 +74,31 @@ class Report(NamedTuple):
 
     checked: int
     findings: list[Finding]
+    advice: str | None = None
+    """What to do about the errors as a whole. It is printed once, after the last error's hint."""
 
     @property
     def failed(self) -> bool:
-        return any(finding.severity == "error" for finding in self.findings)
+        return any(finding.is_error for finding in self.findings)
+
+
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
+    """Sort by place, as every output format does."""
+    return sorted(findings, key=_sort_key)
+
+
+def _sort_key(finding: Finding) -> tuple[str, int, int, str, str]:
+    path, line, column = finding.place
+    return path, line or 0, column or 0, finding.rule.id, finding.message
 
 
 def error(rule: str, place: Place, message: str, hint: str | None = None, /, **data: Any) -> Finding:
-    return Finding(rule, "error", place, message, hint, data)
+    return Rule(rule, "error", "", "", "").finding(place, message, hint, data)
 
 
 def warning(rule: str, place: Place, message: str, hint: str | None = None, /, **data: Any) -> Finding:
-    return Finding(rule, "warning", place, message, hint, data)
+    return Rule(rule, "warning", "", "", "").finding(place, message, hint, data)
 
 
 def from_input_error(fault: InputError, rule: str = "parse-error", /, **data: Any) -> Finding:
-    place = Place(fault.path, fault.line or 1, fault.column or 1)
-    return error(rule, place, fault.cause, fault.hint or "Correct the file at this place.", **data)
-
-
-def in_order(findings: list[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda f: (f.place.path, f.place.line or 0, f.place.column or 0, f.rule, f.message))
+    return Rule(rule, "error", "", "", "").from_error(fault, data)

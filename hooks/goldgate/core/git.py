@@ -1,200 +1,247 @@
 """Every call to git's plumbing. Names travel NUL-separated and are never taken for patterns."""
 
 import os
-import subprocess
-from collections.abc import Iterable, Iterator, Sequence
-from typing import IO, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from goldgate.core.errors import GoldgateError
+from goldgate.core.index import Index, IndexEntry
+from goldgate.core.paths import nfc
+
+if TYPE_CHECKING:
+    import subprocess
 
 _GIT = ("git", "--literal-pathspecs", "--no-replace-objects", "--no-optional-locks")
-_CHUNK = 1 << 20
+_CHUNK_BYTES = 1 << 20
+_MOST_PATH_ARGUMENTS = 50
 
 
-class Staged(NamedTuple):
-    """One entry of the index."""
+class FileVersion(NamedTuple):
+    """The content that one commit gave a file."""
 
-    tag: str
-    mode: str
+    name: str
+    commit: str
     oid: str
 
-    @property
-    def regular(self) -> bool:
-        return self.mode.startswith("100")
 
-    @property
-    def unmerged(self) -> bool:
-        return self.tag in "Mm"
-
-    @property
-    def settled(self) -> bool:
-        """An ordinary file without a conflict."""
-        return self.regular and not self.unmerged
-
-    @property
-    def sparse(self) -> bool:
-        return self.tag in "Ss"
-
-    @property
-    def watched(self) -> bool:
-        """Whether git looks at the working file: neither assume-unchanged nor skip-worktree is set."""
-        return self.tag == "H"
-
-
-def _start(arguments: Sequence[str], folder: str | None, stdin: int | IO[bytes]) -> "subprocess.Popen[bytes]":
-    try:
-        pipe = subprocess.PIPE
-        return subprocess.Popen([*_GIT, *arguments], cwd=folder, stdin=stdin, stdout=pipe, stderr=pipe)
-    except FileNotFoundError:
-        raise GoldgateError("git was not found", "Install git and put it on PATH.") from None
-    except OSError as fault:
-        raise GoldgateError(f"git cannot be started: {fault.strerror}") from None
-
-
-def _failure(command: str, stderr: bytes) -> GoldgateError:
-    return GoldgateError(f"git {command} failed: {' '.join(_text(stderr).split())[:600]}")
-
-
-def _text(data: bytes) -> str:
-    return data.decode("utf-8", "surrogateescape")
-
-
-def _joined(items: Iterable[str], end: str) -> bytes:
-    return "".join(item + end for item in items).encode("utf-8", "surrogateescape")
-
-
-def head_of(folder: str) -> str | None:
-    """The commit that another repository has checked out."""
-    query = ("--git-dir", os.path.join(folder, ".git"), "rev-parse", "--verify", "--quiet", "HEAD")
-    return _text(_start(query, None, subprocess.DEVNULL).communicate()[0]).strip() or None
+class _Facts(NamedTuple):
+    root: str
+    git_dir: str
+    head: str | None
+    shallow: bool
+    object_format: str
 
 
 class Repo:
-    """The repository around the current folder."""
+    """The repository around ``folder``, or around the current folder.
 
-    def __init__(self) -> None:
-        query = (
-            "rev-parse",
-            "--is-shallow-repository",
-            "--show-object-format",
-            "--show-toplevel",
-            "--absolute-git-dir",
+    Git is first started when something is asked, so a run that needs no git pays nothing for being given a `Repo`.
+    """
+
+    def __init__(self, folder: str | None = None) -> None:
+        self._folder = folder
+
+    @cached_property
+    def _facts(self) -> _Facts:
+        questions = ("--is-shallow-repository", "--show-object-format", "--show-toplevel", "--absolute-git-dir")
+        process = _start(("rev-parse", *questions, "--verify", "--quiet", "HEAD"), self._folder)
+        stdout, stderr = process.communicate()
+        answers = _decode(stdout).split("\n")[:-1]
+        if len(answers) < len(questions):
+            raise GoldgateError(f"not inside a git work tree ({_one_line(stderr)})", "Run this in your repository.")
+        shallow, object_format, root, git_dir, *head = answers
+        return _Facts(
+            root=os.path.normpath(root),
+            git_dir=os.path.normpath(git_dir),
+            head=head[0] if head else None,
+            shallow=shallow == "true",
+            object_format=object_format,
         )
-        process = _start((*query, "--verify", "--quiet", "HEAD"), None, subprocess.DEVNULL)
-        out, err = process.communicate()
-        lines = _text(out).split("\n")[:-1]
-        if len(lines) < 4:
-            cause = " ".join(_text(err).split())
-            raise GoldgateError(f"not inside a git work tree ({cause})", "Run this in your repository.")
-        self.shallow = lines[0] == "true"
-        self.object_format = lines[1]
-        self.root = os.path.normpath(lines[2])
-        self.git_dir = os.path.normpath(lines[3])
-        self.head = lines[4] if len(lines) > 4 else None
 
-    def file(self, path: str) -> str:
-        """Where a path from the root lies on disk."""
-        return os.path.join(self.root, path)
+    @property
+    def root(self) -> str:
+        return self._facts.root
 
-    def run(self, *arguments: str, feed: bytes = b"", accept: tuple[int, ...] = (0,)) -> str:
-        process = _start(arguments, self.root, subprocess.PIPE)
-        out, err = process.communicate(feed)
+    @property
+    def git_dir(self) -> str:
+        return self._facts.git_dir
+
+    @property
+    def head(self) -> str | None:
+        """None before the first commit."""
+        return self._facts.head
+
+    @property
+    def shallow(self) -> bool:
+        return self._facts.shallow
+
+    @property
+    def object_format(self) -> str:
+        """The hash that names objects: ``sha1`` or ``sha256``."""
+        return self._facts.object_format
+
+    def file(self, name: str) -> str:
+        """Where a name from the root lies on disk."""
+        return os.path.join(self._facts.root, name)
+
+    def _run(self, *arguments: str, stdin: bytes = b"", accept: tuple[int, ...] = (0,)) -> str:
+        process = _start(arguments, self.root)
+        stdout, stderr = process.communicate(stdin)
         if process.returncode not in accept:
-            raise _failure(arguments[0], err)
-        return _text(out)
+            raise GoldgateError(f"git {arguments[0]} failed: {_one_line(stderr)[:600]}")
+        return _decode(stdout)
 
-    def names(self, *arguments: str) -> list[str]:
-        """Run a command that lists paths."""
-        return self.run(arguments[0], "-z", *arguments[1:]).split("\0")[:-1]
+    def _list(self, command: str, *arguments: str) -> list[str]:
+        """Run a command that lists names."""
+        return self._run(command, "-z", *arguments).split("\0")[:-1]
+
+    # The index and the working tree
 
     def tracked(self) -> list[str]:
-        return list(dict.fromkeys(self.names("ls-files")))
+        names = self._list("ls-files")
+        return list(dict.fromkeys(names))  # A file in conflict is listed once for each side.
 
     def untracked(self, folder: str = ".") -> list[str]:
         """The files below ``folder`` that git neither tracks nor ignores."""
-        return self.names("ls-files", "--others", "--exclude-standard", "--", folder)
+        return self._list("ls-files", "--others", "--exclude-standard", "--", folder)
 
-    def index(self) -> dict[str, Staged]:
+    def is_ignored(self, name: str) -> bool:
+        return bool(self._list("ls-files", "--others", "--ignored", "--exclude-standard", "--", name))
+
+    def index(self) -> Index:
         """The index, or the temporary one that `commit -a` and `commit PATH` name in GIT_INDEX_FILE."""
         entries = {}
-        for record in self.names("ls-files", "--stage", "-v"):
-            facts, _, path = record.partition("\t")
-            entries[path] = Staged(facts[0], facts[2:8], facts[9:-2])
-        return entries
+        for record in self._list("ls-files", "--stage", "-v"):
+            fields, _, name = record.partition("\t")
+            tag, mode, oid, _stage = fields.split(" ")
+            entries[name] = IndexEntry(nfc(name), name, tag, mode, oid)
+        return Index(list(entries.values()))
 
     def touched(self) -> set[str]:
         """The working files whose size or times differ from what the index noted."""
-        return set(self.names("diff-files", "--name-only", "--ignore-submodules"))
+        return set(self._list("diff-files", "--name-only", "--ignore-submodules"))
 
     def staged_changes(self) -> set[str]:
         """What the commit being made adds, changes or deletes."""
         if self.head is None:
             return set(self.tracked())
-        return set(self.names("diff-index", "--cached", "--name-only", "--no-renames", self.head, "--"))
-
-    def changed_between(self, old: str | None, new: str) -> set[str]:
-        if old is None:
-            return set(self.names("ls-tree", "-r", "--name-only", new))
-        return set(self.names("diff-tree", "-r", "--name-only", "--no-renames", old, new, "--"))
-
-    def merge_base(self, one: str, other: str) -> str | None:
-        return self.run("merge-base", "--end-of-options", one, other, accept=(0, 1)).strip() or None
+        return set(self._list("diff-index", "--cached", "--name-only", "--no-renames", self.head, "--"))
 
     def uncommitted(self) -> set[str]:
-        """The paths that differ from HEAD, staged or not, new files included."""
-        return {record[3:] for record in self.names("status", "--porcelain", "--no-renames", "--untracked-files=all")}
+        """The files that differ from HEAD, staged or not, new files included."""
+        records = self._list("status", "--porcelain", "--no-renames", "--untracked-files=all")
+        return {record[len("XY ") :] for record in records}
+
+    def conflict_sides(self, name: str) -> list[str | None]:
+        """The blob ids of base, ours and theirs."""
+        return self.blob_ids([f":{stage}:{name}" for stage in (1, 2, 3)])
+
+    def ids_if_added(self, names: Sequence[str], *, store: bool = False) -> dict[str, str]:
+        """Map working files to their blob ids after git's line-ending conversion and filters."""
+        if not names:
+            return {}
+        options = ["-w"] if store else []
+        lines = _encode(map(_c_quoted, names), "\n")
+        oids = self._run("hash-object", *options, "--stdin-paths", stdin=lines).split()
+        return dict(zip(names, oids, strict=True))
+
+    # Changing the index
+
+    def stage(self, names: Iterable[str]) -> None:
+        """Make the index agree with the working tree for exactly these files: new, changed or deleted."""
+        self._run("update-index", "--add", "--remove", "-z", "--stdin", stdin=_encode(names, "\0"))
+
+    def restage(self, removed: Iterable[str], added: Mapping[str, IndexEntry]) -> None:
+        """Drop index entries, and put others under new names, without looking at working files."""
+        no_object = "0" * (64 if self.object_format == "sha256" else 40)
+        lines = [f"0 {no_object}\t{name}" for name in removed]
+        lines += [f"{entry.mode} {entry.oid}\t{name}" for name, entry in added.items()]
+        self._run("update-index", "-z", "--index-info", stdin=_encode(lines, "\0"))
+
+    def watch(self, names: Sequence[str]) -> None:
+        """Clear assume-unchanged and skip-worktree, behind which staging would miss an edit."""
+        if not names:
+            return
+        for flag in ("--no-assume-unchanged", "--no-skip-worktree"):
+            self._run("update-index", flag, "-z", "--stdin", stdin=_encode(names, "\0"))
+
+    # Commits
 
     def tips(self) -> list[str]:
         """HEAD and, during a merge, what is being merged."""
+        tips = [self.head] if self.head else []
         try:
             with open(os.path.join(self.git_dir, "MERGE_HEAD"), encoding="ascii") as stream:
-                merging = stream.read().split()
+                return tips + stream.read().split()
         except FileNotFoundError:
-            merging = []
-        return ([self.head] if self.head else []) + merging
+            return tips
 
-    def commits_touching(self, path: str, revisions: Sequence[str]) -> dict[str, list[str]]:
-        """Map each commit that changed ``path`` to the nearest earlier ones, oldest first, on all sides of merges."""
-        options = ("--full-history", "--parents", "--topo-order", "--reverse")
-        lines = self.run("rev-list", *options, *revisions, "--", path).splitlines()
-        return {commit: parents for commit, *parents in map(str.split, lines)}
+    def merge_base(self, one: str, other: str) -> str | None:
+        return self._run("merge-base", "--end-of-options", one, other, accept=(0, 1)).strip() or None
 
-    def commits_between(self, path: str, one: str, other: str) -> dict[str, list[str]]:
-        """Map each commit that changed ``path`` and that just one of the two contains to its parents."""
-        query = ("rev-list", "--full-history", "--parents", f"{one}...{other}", "--", path)
-        return {commit: parents for commit, *parents in map(str.split, self.run(*query).splitlines())}
+    def changed_between(self, old: str | None, new: str) -> set[str]:
+        """The files that differ between two commits. Without ``old``, all files of ``new``."""
+        if old is None:
+            return set(self._list("ls-tree", "-r", "--name-only", new))
+        return set(self._list("diff-tree", "-r", "--name-only", "--no-renames", old, new, "--"))
 
-    def versions(self, paths: Sequence[str]) -> Iterator[tuple[str, str, str]]:
-        """Yield path, commit and blob id for each content that a commit gave one of these files, newest first."""
-        if not (tips := self.tips()) or not paths:
+    def commits_touching(self, name: str, revisions: Sequence[str]) -> dict[str, list[str]]:
+        """Map each commit that changed a file to the nearest earlier ones, oldest first, on all sides of merges."""
+        return self._commit_graph("--topo-order", "--reverse", *revisions, "--", name)
+
+    def commits_between(self, name: str, one: str, other: str) -> dict[str, list[str]]:
+        """Map each commit that changed a file, and that just one of the two contains, to its parents."""
+        return self._commit_graph(f"{one}...{other}", "--", name)
+
+    def _commit_graph(self, *arguments: str) -> dict[str, list[str]]:
+        graph = {}
+        for line in self._run("rev-list", "--full-history", "--parents", *arguments).splitlines():
+            commit, *parents = line.split()
+            graph[commit] = parents
+        return graph
+
+    def versions(self, names: Sequence[str]) -> Iterator[FileVersion]:
+        """Yield each content that a commit gave one of these files, newest first."""
+        tips = self.tips()
+        if not tips or not names:
             return
-        # Too many names for a command line are looked up through their top folders.
-        limits = paths if len(paths) <= 50 else sorted({path.split("/")[0] for path in paths})
-        limits = limits if len(limits) <= 50 else ()
-        commits = self.run("rev-list", "--full-history", *tips, "--", *limits)
+        limits = _path_arguments(names)
+        commits = self._run("rev-list", "--full-history", *tips, "--", *limits)
         options = ("--stdin", "-r", "-m", "--root", "--no-renames", "-z", "--diff-filter=d")
-        listing = self.run("diff-tree", *options, "--", *limits, feed=commits.encode())
-        wanted, commit = set(paths), ""
+        listing = self._run("diff-tree", *options, "--", *limits, stdin=commits.encode())
+
+        # A commit's id is followed by two fields a file: ":old-mode new-mode old-id new-id status", and its name.
+        wanted = set(names)
+        commit = ""
         fields = iter(listing.split("\0"))
         for field in fields:
             if not field.startswith(":"):
                 commit = field
-            elif (path := next(fields)) in wanted and field.split()[1].startswith("100"):
-                yield path, commit, field.split()[3]
+                continue
+            _, mode, _, oid, _ = field.split()
+            name = next(fields)
+            if name in wanted and mode.startswith("100"):
+                yield FileVersion(name, commit, oid)
 
-    def blob_ids(self, names: Sequence[str]) -> list[str | None]:
-        """Resolve names such as ``<commit>:<path>``; None stands for one that is no file."""
-        if not names:
+    # Blobs
+
+    def blob_ids(self, revisions: Sequence[str]) -> list[str | None]:
+        """Resolve revisions such as ``<commit>:<name>``; None stands for one that is no file."""
+        if not revisions:
             return []
-        lines = self.run("cat-file", "--batch-check=%(objecttype) %(objectname)", feed=_joined(names, "\n"))
-        return [line[5:] if line.startswith("blob ") else None for line in lines.split("\n")[:-1]]
+        listing = self._run("cat-file", "--batch-check=%(objecttype) %(objectname)", stdin=_encode(revisions, "\n"))
+        oids: list[str | None] = []
+        for line in listing.split("\n")[:-1]:
+            kind, _, oid = line.partition(" ")
+            oids.append(oid if kind == "blob" else None)
+        return oids
 
-    def blobs(self, oids: Iterable[str]) -> Iterator[Iterator[bytes]]:
+    def blobs(self, oids: Sequence[str]) -> Iterator[Iterator[bytes]]:
         """Stream the content of each blob in chunks. A blob's chunks are gone once the next is asked for."""
-        oids = list(oids)
         if not oids:
             return
-        with _start(("cat-file", "--batch"), self.root, subprocess.PIPE) as process:
+        with _start(("cat-file", "--batch"), self.root) as process:
             assert process.stdin and process.stdout
             for oid in oids:
                 process.stdin.write(f"{oid}\n".encode())
@@ -202,50 +249,66 @@ class Repo:
                 header = process.stdout.readline().split()
                 if len(header) != 3:
                     raise GoldgateError(f"git cannot read the object {oid}", "Run `git fsck`, or fetch again.")
-                chunks = _chunks(process.stdout, int(header[2]))
+                chunks = _read_chunks(process.stdout, size=int(header[2]))
                 yield chunks
-                for _ in chunks:
+                for _ in chunks:  # Whatever the caller left unread.
                     pass
-                process.stdout.read(1)
+                process.stdout.read(1)  # The newline after the content.
 
     def blob(self, oid: str) -> bytes:
         return b"".join(chunk for chunks in self.blobs([oid]) for chunk in chunks)
 
-    def conflict_sides(self, path: str) -> list[str | None]:
-        """The blob ids of base, ours and theirs."""
-        return self.blob_ids([f":{stage}:{path}" for stage in (1, 2, 3)])
 
-    def is_ignored(self, path: str) -> bool:
-        return bool(self.names("ls-files", "--others", "--ignored", "--exclude-standard", "--", path))
-
-    def ids_if_added(self, paths: Sequence[str], *, store: bool = False) -> list[str]:
-        """The blob ids of working files after git's line-ending conversion and filters."""
-        if not paths:
-            return []
-        quoted = ('"' + path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"' for path in paths)
-        return self.run("hash-object", *(["-w"] if store else []), "--stdin-paths", feed=_joined(quoted, "\n")).split()
-
-    def stage(self, paths: Iterable[str]) -> None:
-        """Make the index agree with the working tree for exactly these files: new, changed or deleted."""
-        self.run("update-index", "--add", "--remove", "-z", "--stdin", feed=_joined(paths, "\0"))
-
-    def restage(self, removed: Iterable[str], entries: dict[str, Staged]) -> None:
-        """Drop and set index entries without looking at working files."""
-        nothing = "0" * (64 if self.object_format == "sha256" else 40)
-        lines = [f"0 {nothing}\t{path}" for path in removed]
-        lines += [f"{entry.mode} {entry.oid}\t{path}" for path, entry in entries.items()]
-        self.run("update-index", "-z", "--index-info", feed=_joined(lines, "\0"))
-
-    def watch(self, paths: Iterable[str]) -> None:
-        """Clear assume-unchanged and skip-worktree, behind which staging would miss an edit."""
-        if feed := _joined(paths, "\0"):
-            for flag in ("--no-assume-unchanged", "--no-skip-worktree"):
-                self.run("update-index", flag, "-z", "--stdin", feed=feed)
+def head_of(folder: str) -> str | None:
+    """The commit that another repository has checked out."""
+    git_dir = os.path.join(folder, ".git")
+    process = _start(("--git-dir", git_dir, "rev-parse", "--verify", "--quiet", "HEAD"), None)
+    stdout, _ = process.communicate()
+    return _decode(stdout).strip() or None
 
 
-def _chunks(stream: IO[bytes], size: int) -> Iterator[bytes]:
+def _start(arguments: Sequence[str], folder: str | None) -> "subprocess.Popen[bytes]":
+    from subprocess import PIPE, Popen
+
+    try:
+        return Popen([*_GIT, *arguments], cwd=folder, stdin=PIPE, stdout=PIPE, stderr=PIPE)
+    except FileNotFoundError:
+        raise GoldgateError("git was not found", "Install git and put it on PATH.") from None
+    except OSError as error:
+        raise GoldgateError(f"git cannot be started: {error.strerror}") from None
+
+
+def _decode(data: bytes) -> str:
+    return data.decode("utf-8", "surrogateescape")
+
+
+def _encode(items: Iterable[str], end: str) -> bytes:
+    return "".join(item + end for item in items).encode("utf-8", "surrogateescape")
+
+
+def _one_line(stderr: bytes) -> str:
+    return " ".join(_decode(stderr).split())
+
+
+def _c_quoted(name: str) -> str:
+    """Quote a name for a git command that has no ``-z``."""
+    escaped = name.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+    return f'"{escaped}"'
+
+
+def _path_arguments(names: Sequence[str]) -> Sequence[str]:
+    """Few enough paths for a command line that take in all of ``names``: they, their top folders, or no limit."""
+    if len(names) <= _MOST_PATH_ARGUMENTS:
+        return names
+    top_folders = sorted({name.split("/")[0] for name in names})
+    if len(top_folders) <= _MOST_PATH_ARGUMENTS:
+        return top_folders
+    return ()
+
+
+def _read_chunks(stream: IO[bytes], size: int) -> Iterator[bytes]:
     while size:
-        chunk = stream.read(min(size, _CHUNK))
+        chunk = stream.read(min(size, _CHUNK_BYTES))
         if not chunk:
             raise GoldgateError("git cat-file ended early", "Run `git fsck`.")
         size -= len(chunk)

@@ -11,13 +11,20 @@ from goldgate.core.errors import GoldgateError
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+_most_workers = 16
+
+
+def use_one_core() -> None:
+    """Start no workers for the rest of this process."""
+    global _most_workers  # noqa: PLW0603
+    _most_workers = 1
+
 
 def cores() -> int:
     """How many workers to start. The manifest's `require_serial` keeps pre-commit from multiplying them."""
-    if os.environ.get("PRE_COMMIT_NO_CONCURRENCY"):
-        return 1
-    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(available, 16)
+    if hasattr(os, "sched_getaffinity"):
+        return min(len(os.sched_getaffinity(0)), _most_workers)
+    return min(os.cpu_count() or 1, _most_workers)
 
 
 def in_threads(work: Callable[[Task], Result], tasks: Sequence[Task], activity: str) -> list[Result]:
@@ -25,29 +32,30 @@ def in_threads(work: Callable[[Task], Result], tasks: Sequence[Task], activity: 
     import threading
 
     results: dict[int, Result] = {}
-    failures: list[BaseException] = []
+    errors: list[BaseException] = []
     # Lighter than an executor's future per task: each thread takes the next number from one shared iterator.
     numbers = iter(range(len(tasks)))
 
-    def drain() -> None:
+    def take_tasks() -> None:
         try:
             for number in numbers:
-                if failures:
+                if errors:
                     return
                 progress.announce(activity, number, len(tasks))
                 results[number] = work(tasks[number])
-        except BaseException as fault:
-            failures.append(fault)
+        except BaseException as error:
+            errors.append(error)
 
-    helpers = [threading.Thread(target=drain, daemon=True) for _ in range(min(cores(), len(tasks)) - 1)]
-    for helper in helpers:
-        helper.start()
-    drain()
-    for helper in helpers:
-        if not failures:
-            helper.join()
-    if failures:
-        raise failures[0]
+    workers = min(cores(), len(tasks))
+    other_threads = [threading.Thread(target=take_tasks, daemon=True) for _ in range(workers - 1)]
+    for thread in other_threads:
+        thread.start()
+    take_tasks()
+    for thread in other_threads:
+        if not errors:
+            thread.join()
+    if errors:
+        raise errors[0]
     return [results[number] for number in range(len(tasks))]
 
 
@@ -60,18 +68,21 @@ def in_processes(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Itera
     if workers < 2:
         yield from map(work, tasks)
         return
+
     import multiprocessing
     import signal
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)
     try:
-        pool = ProcessPoolExecutor(workers, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+        executor = ProcessPoolExecutor(workers, context, initializer=signal.signal, initargs=ignore_ctrl_c)
     except (OSError, NotImplementedError):  # A sandbox without semaphores.
         yield from map(work, tasks)
         return
+
     try:
-        yield from pool.map(work, tasks)
+        yield from executor.map(work, tasks)
     except BrokenProcessPool:
         raise GoldgateError("a worker process died, perhaps for lack of memory") from None
     except BaseException:
@@ -80,4 +91,4 @@ def in_processes(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Itera
             worker.terminate()
         raise
     finally:
-        pool.shutdown(cancel_futures=True)
+        executor.shutdown(cancel_futures=True)

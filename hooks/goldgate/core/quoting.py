@@ -10,17 +10,22 @@ _UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-
 
 
 def shorten(text: str, limit: int = 80) -> str:
-    return text if len(text) <= limit else f"{text[: limit - 3]}..."
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit - 3]}..."
 
 
 def show(value: object, limit: int = 80) -> str:
-    """Spell a value as JSON does, cut to ``limit`` characters."""
+    """Write a value as JSON does, cut to ``limit`` characters."""
     if isinstance(value, str):
-        tail = f"... ({len(value):,} characters)" if len(value) > limit else ""
-        return json.dumps(value[:limit], ensure_ascii=False) + tail
+        quoted = json.dumps(value[:limit], ensure_ascii=False)
+        if len(value) > limit:
+            return f"{quoted}... ({len(value):,} characters)"
+        return quoted
+
     text = ""
-    for piece in json.JSONEncoder(ensure_ascii=False, default=str).iterencode(value):
-        text += piece
+    for part in json.JSONEncoder(ensure_ascii=False, default=str).iterencode(value):
+        text += part
         if len(text) > limit:
             break
     return shorten(text, limit)
@@ -30,24 +35,40 @@ def printable(text: str) -> str:
     """Escape whatever could move a terminal's cursor or start a new line in a log."""
     if text.isprintable():
         return text
-    return re.sub(_UNPRINTABLE, lambda match: match[0].encode("unicode_escape").decode("ascii"), text)
+    return re.sub(_UNPRINTABLE, _python_escape, text)
+
+
+def _python_escape(match: re.Match[str]) -> str:
+    return match[0].encode("unicode_escape").decode("ascii")
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+    """``1 file``, ``2 files``."""
+    plural = "" if number == 1 else "s"
+    return f"{number:,} {noun}{plural}"
 
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:
-    """Return the choice that ``word`` is a slip of the hand away from. Case, ``_`` and ``-`` count for nothing."""
+    """The choice of which ``word`` is probably a typo. Case, ``_`` and ``-`` are ignored."""
     from rapidfuzz.distance import OSA
 
-    def bare(text: str) -> str:
-        return text[:100].lower().replace("_", "").replace("-", "")
+    distances = [(OSA.distance(_bare(word), _bare(choice)), choice) for choice in choices if choice != word]
+    if not distances:
+        return None
+    distance, choice = min(distances)
+    return choice if distance <= _tolerated_typos(word) else None
 
-    slips = 0 if len(word) < 3 else 1 if len(word) < 9 else 2
-    scored = [(OSA.distance(bare(word), bare(choice)), choice) for choice in choices if choice != word]
-    distance, choice = min(scored, default=(slips + 1, None))
-    return choice if distance <= slips else None
+
+def _bare(word: str) -> str:
+    return word[:100].lower().replace("_", "").replace("-", "")
+
+
+def _tolerated_typos(word: str) -> int:
+    if len(word) < 3:
+        return 0
+    if len(word) < 9:
+        return 1
+    return 2
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
@@ -67,4 +88,6 @@ def shell_word(word: str, windows: bool = os.name == "nt") -> str:
 
 def shell_path(path: str) -> str:
     """Quote a path so that no command takes it for an option."""
-    return shell_word(f"./{path}" if path.startswith("-") else path)
+    if path.startswith("-"):
+        path = f"./{path}"
+    return shell_word(path)

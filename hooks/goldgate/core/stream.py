@@ -4,25 +4,27 @@ import codecs
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from goldgate.core.text import marked_encoding, unix_lines
+from goldgate.core.lines import unix_lines
+from goldgate.core.text import marked_encoding
 
 
-def read_pieces(stream: BinaryIO, size: int) -> Iterator[str]:
-    """Yield the text in pieces from about ``size`` bytes each, with ``\\n`` for every line ending. Never fails."""
+def read_chunks(stream: BinaryIO, size: int) -> Iterator[str]:
+    """Yield the text in chunks from about ``size`` bytes each, with ``\\n`` for every line ending. Never fails."""
     data = stream.read(max(size, 4))
     encoding = marked_encoding(data)
-    decode = codecs.getincrementaldecoder(encoding)("replace").decode if encoding else _Guessing().decode
+    decoder = codecs.getincrementaldecoder(encoding)("replace") if encoding else _MixedDecoder()
     held = ""
     while data:
-        text = held + decode(data, False)
-        held = "\r" if text.endswith("\r") else ""  # Its \n may open the next piece.
+        text = held + decoder.decode(data, False)
+        held = "\r" if text.endswith("\r") else ""  # Its \n may open the next chunk.
         yield unix_lines(text.removesuffix("\r"))
         data = stream.read(size)
-    if rest := held + decode(b"", True):
+    rest = held + decoder.decode(b"", True)
+    if rest:
         yield unix_lines(rest)
 
 
-class _Guessing:
+class _MixedDecoder:
     """UTF-8, or Shift_JIS for the lines that are not: logs that were appended to on Windows mix the two."""
 
     def __init__(self) -> None:
@@ -30,7 +32,7 @@ class _Guessing:
 
     def decode(self, data: bytes, final: bool) -> str:
         data, self._pending = self._pending + data, b""
-        # A line is judged whole where it fits in a piece.
+        # A line is judged whole where it fits in a chunk.
         if not final and (end := data.rfind(b"\n") + 1) > 0:
             data, self._pending, final = data[:end], data[end:], True
         try:

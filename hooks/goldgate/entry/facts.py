@@ -13,10 +13,11 @@ from goldgate.core.git import Repo
 from goldgate.core.jsondoc import parse_json
 from goldgate.core.quoting import show
 from goldgate.entry.runs import LAYER_FOLDERS, Layer, Run, read_runs
-from goldgate.leak.check import golden_questions
 from goldgate.leak.match.matcher import Matcher
+from goldgate.leak.uses import golden_questions
 from goldgate.lock.check import check_lock
-from goldgate.lock.lockfile import LOCK, load_lock
+from goldgate.lock.lockfile import LOCK
+from goldgate.lock.reader import load_lock
 from goldgate.runs.findings import run_findings
 
 REQUIRED_INPUTS = ("RAG_PROFILE", "CASE_SET", "RUN_MODE")
@@ -103,7 +104,7 @@ class Facts:
                     yield from map(_from_finding, run_findings(layer.document, (name,)))
         given = {name.lower(): value for name, value in self.inputs.items() if name in REQUIRED_INPUTS}
         for finding in run_findings(parse_json(json.dumps(given), ""), ("execution_context",)):
-            yield Failure(finding.rule, run.place, f"{finding.message} (for a folder, the inputs stand for it)")
+            yield Failure(finding.rule.id, run.place, f"{finding.message} (for a folder, the inputs stand for it)")
 
     def lock_faults(self, rule: str) -> list[Failure]:
         return [failure for failure in self._lock_faults if failure.id == rule]
@@ -111,11 +112,11 @@ class Facts:
     @cached_property
     def _lock_faults(self) -> list[Failure]:
         try:
-            findings = check_lock(Repo(), afresh=True).findings
+            findings = check_lock(Repo(), use_cache=False).findings
         except GoldgateError as fault:
             return [_from_error(rule, fault) for rule in ("G-01", "G-02")]
         return [
-            Failure(rule, finding.place, f"{finding.rule}: {finding.message}. {finding.hint}")
+            Failure(rule, finding.place, f"{finding.rule.id}: {finding.message}. {finding.hint}")
             for finding in findings
             if finding.severity == "error"
             for rule in _lock_rules(finding)
@@ -124,7 +125,7 @@ class Facts:
     def consumed_questions(self) -> Iterator[Failure]:
         try:
             repo = Repo()
-            questions = golden_questions(repo, load_lock(repo))
+            questions = golden_questions(repo, load_lock(repo.root))
         except GoldgateError as fault:
             failure = _from_error("G-03", fault)
             yield failure._replace(message=f"it cannot be shown that no question was consumed: {failure.message}")
@@ -143,7 +144,7 @@ def _explicit(value: Any) -> bool:
 
 
 def _from_finding(finding: Finding) -> Failure:
-    return Failure(finding.rule, finding.place, finding.message)
+    return Failure(finding.rule.id, finding.place, finding.message)
 
 
 def _from_error(rule: str, fault: GoldgateError) -> Failure:

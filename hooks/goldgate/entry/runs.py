@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from goldgate.core.document import Document, value_at
 from goldgate.core.errors import InputError, unreadable
+from goldgate.core.filetypes import RECORDS
 from goldgate.core.findings import Place
 from goldgate.core.paths import files_below, relative
-from goldgate.runs.records import SUFFIXES, records
+from goldgate.runs.records import records
 from goldgate.runs.validator import layer_of
 
 LAYER_FOLDERS = {"raw": "raw_evidence", "context": "execution_context", "summary": "derived_summary"}
@@ -50,7 +51,7 @@ def _whole(document: Document) -> Run:
 def _folder(root: str, folder: str, path: str, ignore: Collection[str]) -> Iterator[Run | InputError]:
     """Its layer files are one run. A whole run that lies among them is a run of its own."""
     try:
-        files = [file for file in files_below(os.path.abspath(folder), SUFFIXES) if file not in ignore]
+        files = [file for file in files_below(os.path.abspath(folder), RECORDS) if file not in ignore]
     except OSError as fault:
         yield unreadable(path, fault)
         return

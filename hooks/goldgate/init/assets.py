@@ -4,90 +4,133 @@ import posixpath
 import re
 from typing import Any, NamedTuple
 
+from goldgate.core import filetypes
 from goldgate.core.errors import InputError
+from goldgate.core.filetypes import FileType, file_type
 from goldgate.core.git import Repo
-from goldgate.core.paths import is_under, nfc, parents
+from goldgate.core.index import Index, IndexEntry
+from goldgate.core.paths import is_under, parents
 from goldgate.core.quoting import count, show
-from goldgate.init.sniff import head, parsed
+from goldgate.init.sniff import head, metadata
 from goldgate.lock.lockfile import LOCK, Lock, is_lockable
+from goldgate.pools.question import Question
 from goldgate.pools.read import read_pool
 
-_FOLDER = re.compile(
-    r"goldens?(?:[-_ ]?(?:sets?|data|dataset|assets|questions|docs|documents))?|ゴールデン", re.IGNORECASE
-)
-_ABOUT = re.compile(r"(?:readme|changelog|licen[cs]e|contributing)(?:\..*)?|\..*", re.IGNORECASE)
-_CODE = (".py", ".go", ".js", ".ts", ".rs", ".java", ".rb", ".cs")
-_POOL_SUFFIXES = (".md", ".markdown", ".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".csv", ".tsv", ".txt")
-_SAYS_QUESTIONS = re.compile(r"question|quer(?:y|ies)|(?<![a-z])f?qa(?![a-z])|質問|設問", re.IGNORECASE)
-_HAS_FIELD = re.compile(r"question|query|input|prompt|problem|instruction|質問|設問|問題", re.IGNORECASE)
+_GOLDEN_FOLDER = re.compile(r"(?i)goldens?(?:[-_ ]?(?:sets?|data|dataset|assets|questions|docs|documents))?|ゴールデン")
+_ABOUT_THE_FOLDER = re.compile(r"(?i)(?:readme|changelog|licen[cs]e|contributing)(?:\..*)?|\..*")
+_MAY_DECLARE_ITSELF = re.compile(r"""(?im)^\s*["']?(?:asset_type|status)["']?\s*:.*(?:golden|frozen|凍結)""")
+_FROZEN_STATUS = re.compile(r"(?i)frozen\b|凍結")
+_SAYS_QUESTIONS = re.compile(r"(?i)question|quer(?:y|ies)|(?<![a-z])f?qa(?![a-z])|質問|設問")
+_QUESTION_FIELD = re.compile(r"(?i)question|query|input|prompt|problem|instruction|質問|設問|問題")
+_WITH_FIELDS = (*filetypes.RECORDS, FileType.YAML, FileType.CSV)
 
 
 class Assets(NamedTuple):
-    paths: dict[str, str]
-    """Files and folders to freeze, each with the reason."""
+    to_freeze: dict[str, str]
+    """The names of files and folders, each with the reason."""
     pools: dict[str, str]
+    """The names of the pools among them, each with its size."""
+
+    def include(self, name: str) -> bool:
+        return name in self.to_freeze or any(folder in self.to_freeze for folder in parents(name))
 
 
-def find_assets(repo: Repo, files: list[str], links: list[str], lock: Lock) -> Assets:
-    """What was frozen, moved or retired before has been decided on, and is not proposed again."""
-    decided = {LOCK, *lock.files, *(each.path for each in lock.retired)}
-    fresh = [
-        path for path in files if nfc(path) not in decided and is_lockable(path) and not lock.set_closed_to(nfc(path))
-    ]
-    facts = {path: _declared(repo, path) for path in fresh}
-    paths = {path: reason for path in fresh if (reason := _marked(facts[path]))}
-    for folder in _golden_folders(files):
-        inside = [path for path in (*files, *links) if is_under(path, folder)]
-        members = [path for path in inside if path in facts and not _ABOUT.fullmatch(posixpath.basename(path))]
+def find_assets(repo: Repo, lock: Lock, index: Index, files: list[IndexEntry]) -> Assets:
+    """``files`` are the entries of ``index`` that can be read and frozen."""
+    declarations = {name: _declaration(repo, name) for name in _undecided(lock, files)}
+    to_freeze = {}
+    for name, declaration in declarations.items():
+        if reason := _declared_reason(declaration):
+            to_freeze[name] = reason
+
+    for folder in _golden_folders([file.name for file in files]):
+        inside = [entry.name for entry in index if is_under(entry.name, folder)]
+        members = [name for name in inside if name in declarations and not _is_about_the_folder(name)]
         if members == inside:
-            paths = {path: reason for path, reason in paths.items() if not is_under(path, folder)}
-            paths[folder] = (
-                f"a folder named {posixpath.basename(folder)}: {count(len(members), 'file')}, as a closed set"
-            )
+            for name in members:
+                to_freeze.pop(name, None)
+            size = count(len(members), "file")
+            to_freeze[folder] = f"a folder named {posixpath.basename(folder)}: {size}, as a closed set"
         else:
-            paths = dict.fromkeys(members, f"it lies in {folder}") | paths
-    frozen = [path for path in fresh if path in paths or any(folder in paths for folder in parents(path))]
-    pools = {path: reason for path in frozen if (reason := _pool(repo, path, facts[path]))}
-    return Assets(dict(sorted(paths.items())), pools)
+            for name in members:
+                to_freeze.setdefault(name, f"it lies in {folder}")
+
+    assets = Assets(dict(sorted(to_freeze.items())), pools={})
+    for name, declaration in declarations.items():
+        if assets.include(name) and (questions := _pool_questions(repo, name, declaration)):
+            assets.pools[name] = count(len(questions), "question")
+    return assets
 
 
-def _declared(repo: Repo, path: str) -> dict[str, Any]:
+def _undecided(lock: Lock, files: list[IndexEntry]) -> list[str]:
+    """What is frozen, or was retired, has been decided on and is not proposed again."""
+    decided = {LOCK, *lock.files, *(retirement.subject.path for retirement in lock.retired)}
+    names = []
+    for file in files:
+        if file.path not in decided and is_lockable(file.path) and not lock.set_closed_to(file.path):
+            names.append(file.name)
+    return names
+
+
+def _declaration(repo: Repo, name: str) -> dict[str, Any]:
     """What a file says about itself, in its front matter or top-level keys. Its prose does not count."""
-    if not re.search(r"""(?im)^\s*["']?(?:asset_type|status)["']?\s*:.*(?:golden|frozen|凍結)""", head(repo, path)):
+    if not _MAY_DECLARE_ITSELF.search(head(repo, name)):
         return {}
-    value = parsed(repo, path)
-    return value if isinstance(value, dict) else {}
+    return metadata(repo, name)
 
 
-def _marked(facts: dict[str, Any]) -> str | None:
-    kind, status = facts.get("asset_type"), facts.get("status")
-    if isinstance(kind, str) and "golden" in kind.lower():
-        return f"its asset_type is {show(kind)}"
-    return (
-        f"its status is {show(status)}" if isinstance(status, str) and re.match(r"(?i)frozen\b|凍結", status) else None
-    )
+def _declared_reason(declaration: dict[str, Any]) -> str | None:
+    asset_type = declaration.get("asset_type")
+    if isinstance(asset_type, str) and "golden" in asset_type.lower():
+        return f"its asset_type is {show(asset_type)}"
+    status = declaration.get("status")
+    if isinstance(status, str) and _FROZEN_STATUS.match(status):
+        return f"its status is {show(status)}"
+    return None
 
 
-def _golden_folders(files: list[str]) -> list[str]:
-    """The outermost folders with such a name, unless they are source code."""
-    named = {folder for path in files for folder in parents(path) if _FOLDER.fullmatch(posixpath.basename(folder))}
-    named -= {folder for path in files if path.endswith(_CODE) for folder in parents(path)}
-    return sorted(folder for folder in named if named.isdisjoint(parents(folder)))
+def _golden_folders(names: list[str]) -> list[str]:
+    """The outermost folders with such a name, unless they hold source code."""
+    folders: set[str] = set()
+    with_code: set[str] = set()
+    for name in names:
+        folders.update(parents(name))
+        if file_type(name) in filetypes.SOURCE_CODE:
+            with_code.update(parents(name))
+    golden = {folder for folder in folders - with_code if _GOLDEN_FOLDER.fullmatch(posixpath.basename(folder))}
+    return sorted(folder for folder in golden if golden.isdisjoint(parents(folder)))
 
 
-def _pool(repo: Repo, path: str, facts: dict[str, Any]) -> str | None:
-    """Any text has lines and many documents have a numbered list, so being readable as a pool is not enough."""
-    suffix = posixpath.splitext(path)[1].lower()
-    named = _SAYS_QUESTIONS.search(f"{'/'.join(path.split('/')[-2:])} {facts.get('asset_type', '')}")
-    structured = suffix not in (".md", ".markdown", ".txt")
-    if suffix not in _POOL_SUFFIXES or (structured and not named and not _HAS_FIELD.search(head(repo, path))):
-        return None
+def _is_about_the_folder(name: str) -> bool:
+    return bool(_ABOUT_THE_FOLDER.fullmatch(posixpath.basename(name)))
+
+
+def _pool_questions(repo: Repo, name: str, declaration: dict[str, Any]) -> list[Question]:
+    """The file's questions, if it is a pool.
+
+    Any text has lines and many documents have a numbered list, so being readable as a pool is not enough.
+    """
+    folder_and_name = "/".join(name.split("/")[-2:])
+    says_so = bool(_SAYS_QUESTIONS.search(f"{folder_and_name} {declaration.get('asset_type', '')}"))
+
+    if file_type(name) in _WITH_FIELDS:
+        if says_so or _QUESTION_FIELD.search(head(repo, name)):
+            return _readable_questions(repo, name)
+    elif file_type(name) in filetypes.PROSE:
+        questions = _readable_questions(repo, name)
+        if says_so or 2 * sum(map(_reads_as_a_question, questions)) > len(questions):
+            return questions
+    return []
+
+
+def _readable_questions(repo: Repo, name: str) -> list[Question]:
     try:
-        questions = read_pool(repo, path)
+        return read_pool(repo, name)
     except InputError:
-        return None
-    asked = sum(
-        bool(re.match("[QqＱ問]", str(each.id)) or each.text.endswith(("?", "？", "ください。", "か。")))
-        for each in questions
-    )
-    return count(len(questions), "question") if named or structured or 2 * asked > len(questions) else None
+        return []
+
+
+def _reads_as_a_question(question: Question) -> bool:
+    if str(question.id).startswith(("Q", "q", "Ｑ", "問")):
+        return True
+    return question.text.endswith(("?", "？", "ください。", "か。"))

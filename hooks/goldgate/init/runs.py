@@ -1,65 +1,83 @@
 """Which tracked files are runs or layer files, and the pattern that selects them."""
 
+import posixpath
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
+from goldgate.core import filetypes
 from goldgate.core.errors import InputError
+from goldgate.core.filetypes import file_type
 from goldgate.core.git import Repo
 from goldgate.core.paths import parents
+from goldgate.init import patterns
 from goldgate.init.sniff import head
 from goldgate.runs.check import Settings, check_runs
-from goldgate.runs.records import SUFFIXES, records
+from goldgate.runs.records import records
 from goldgate.runs.validator import LAYERS, layer_of
 
 
-class Records(NamedTuple):
-    paths: list[str]
+class RunFiles(NamedTuple):
+    names: list[str]
     pattern: str
+    """For f4-schema's ``files``."""
     failing: list[str]
 
 
-def find_records(repo: Repo, files: list[str]) -> Records:
-    candidates = [path for path in files if path.lower().endswith(SUFFIXES)]
-    found = [path for path in candidates if _is_record(repo, path)]
-    if not found:
-        return Records([], "", [])
-    # The widest folders whose JSON is all records, so that tomorrow's runs are checked too.
-    mixed = {folder for path in set(candidates) - set(found) for folder in parents(path)}
-    homes = {path: [folder for folder in parents(path) if folder not in mixed] for path in found}
-    folders = sorted({_home(each) for each in homes.values() if each})
-    folders = [folder for folder in folders if not set(parents(folder)) & set(folders)]
-    parts = [rf"{escaped(folder)}/.*\.jsonl?" for folder in folders] + [escaped(p) for p in found if not homes[p]]
-    report = check_runs([repo.file(path) for path in found], Settings(repo.root))
-    return Records(found, whole(parts), sorted({finding.place.path for finding in report.findings}))
+def find_run_files(repo: Repo, names: list[str]) -> RunFiles:
+    runs = []
+    mixed_folders: set[str] = set()  # Those that hold other JSON too.
+    for name in names:
+        if file_type(name) not in filetypes.RECORDS:
+            continue
+        if _is_run_file(repo, name):
+            runs.append(name)
+        else:
+            mixed_folders.update(parents(name))
+    if not runs:
+        return RunFiles([], "", [])
+
+    report = check_runs([repo.file(name) for name in runs], Settings(repo.root))
+    failing = sorted({finding.place.path for finding in report.findings})
+    return RunFiles(runs, _pattern(runs, mixed_folders), failing)
 
 
-def _home(folders: list[str]) -> str:
+def _pattern(runs: list[str], mixed_folders: set[str]) -> str:
+    """Name whole folders where all their JSON is runs, so that tomorrow's runs are checked too."""
+    folders = set()
+    single_files = []
+    for name in runs:
+        around = [folder for folder in parents(name) if folder not in mixed_folders]
+        if around:
+            folders.add(_folder_to_check(around))
+        else:
+            single_files.append(name)
+
+    outermost = [folder for folder in sorted(folders) if folders.isdisjoint(parents(folder))]
+    suffix = patterns.any_suffix(filetypes.RECORDS)
+    alternatives = [f"{patterns.literal(folder)}/.*{suffix}" for folder in outermost]
+    alternatives += [patterns.literal(name) for name in single_files]
+    return patterns.one_of(alternatives)
+
+
+def _folder_to_check(around: list[str]) -> str:
     """The outermost ``runs`` folder, else the folder above raw/, context/ and summary/, else the file's own."""
-    if runs := [folder for folder in folders if folder.rpartition("/")[2] == "runs"]:
-        return runs[-1]
-    layered = folders[0].rpartition("/")[2] in ("raw", "context", "summary") and len(folders) > 1
-    return folders[1] if layered else folders[0]
+    for folder in reversed(around):
+        if posixpath.basename(folder) == "runs":
+            return folder
+    if posixpath.basename(around[0]) in ("raw", "context", "summary") and len(around) > 1:
+        return around[1]
+    return around[0]
 
 
-def _is_record(repo: Repo, path: str) -> bool:
-    text = head(repo, path)
-    if not any(name in text for name in LAYERS.values()):
+def _is_run_file(repo: Repo, name: str) -> bool:
+    text = head(repo, name)
+    if not any(layer in text for layer in LAYERS.values()):
         return False
-    first = next(records(repo.file(path), path))
+
+    first = next(records(repo.file(name), name))
     if isinstance(first, InputError):
-        return bool(re.search(rf'"(?:raw_evidence"\s*:|schema_version"\s*:\s*"(?:{"|".join(LAYERS)}))', text))
-    return bool(layer_of(first.value)) or (
-        isinstance(first.value, dict) and len(first.value.keys() & LAYERS.values()) > 1
-    )
-
-
-def escaped(path: str) -> str:
-    """For a pattern that pre-commit and prek read alike, in verbose mode too."""
-    special = re.sub(r"[.^$*+?{}\[\]\\|()]", r"\\\g<0>", path)
-    return re.sub(r"[\s#]", lambda match: f"\\u{ord(match[0]):04x}", special)
-
-
-def whole(parts: Iterable[str]) -> str:
-    first, *rest = parts
-    return f"^({'|'.join([first, *rest])})$" if rest else f"^{first}$"
+        versions = "|".join(LAYERS)
+        return bool(re.search(rf'"raw_evidence"\s*:|"schema_version"\s*:\s*"(?:{versions})', text))
+    if layer_of(first.value):
+        return True
+    return isinstance(first.value, dict) and len(first.value.keys() & LAYERS.values()) > 1

@@ -3,32 +3,45 @@
 import io
 from typing import Any
 
-from goldgate.core import limits
-from goldgate.core.document import load
+from goldgate.core import filetypes, limits
 from goldgate.core.errors import InputError
+from goldgate.core.files import open_regular
+from goldgate.core.filetypes import file_type
+from goldgate.core.frontmatter import front_matter
 from goldgate.core.git import Repo
-from goldgate.core.stream import read_pieces
-from goldgate.core.text import looks_binary, open_regular, read_text
-from goldgate.core.yamldoc import front_matter, parse_yaml
+from goldgate.core.loading import load_document
+from goldgate.core.stream import read_chunks
+from goldgate.core.text import looks_binary, read_text
+from goldgate.core.yamldoc import parse_yaml
 
-_HEAD = 1 << 16
+_HEAD_BYTES = 1 << 16
 
 
-def head(repo: Repo, path: str) -> str:
+def head(repo: Repo, name: str) -> str:
+    """The start of a file's text; empty if it is binary or unreadable."""
     try:
-        with open_regular(repo.file(path), path) as stream:
-            data = stream.read(_HEAD)
+        with open_regular(repo.file(name), name) as stream:
+            data = stream.read(_HEAD_BYTES)
     except (InputError, OSError):
         return ""
-    return "" if looks_binary(data) else "".join(read_pieces(io.BytesIO(data), _HEAD))
+    if looks_binary(data):
+        return ""
+    return "".join(read_chunks(io.BytesIO(data), _HEAD_BYTES))
 
 
-def parsed(repo: Repo, path: str) -> Any:
-    """A JSON or YAML file's value, or any other file's front matter."""
+def metadata(repo: Repo, name: str) -> dict[str, Any]:
+    """The top-level keys of a JSON or YAML file, or of any other file's front matter."""
     try:
-        if path.lower().endswith((".json", ".yaml", ".yml")):
-            return load(repo.file(path), path).value
-        block = front_matter(read_text(repo.file(path), path, limits.YAML_BYTES, shift_jis=True))
-        return parse_yaml(block.yaml, path, tolerate_repeats=True).value if block else None
+        value = _parse(repo.file(name), name)
     except InputError:
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def _parse(file: str, name: str) -> Any:
+    if file_type(name) in filetypes.DOCUMENTS:
+        return load_document(file, name).value
+    block = front_matter(read_text(file, name, limits.YAML_BYTES, shift_jis=True))
+    if block is None:
         return None
+    return parse_yaml(block.yaml, name, tolerate_repeats=True).value

@@ -1,45 +1,69 @@
 """`goldgate allow`: where Golden questions may be used."""
 
+from collections.abc import Iterable
+
 from goldgate.core.errors import GoldgateError
 from goldgate.core.git import Repo
-from goldgate.core.paths import nfc
 from goldgate.core.quoting import did_you_mean
-from goldgate.leak.check import Use, covers, find_uses
-from goldgate.lock.lockfile import Allowance, Lock
+from goldgate.leak.exemptions import Pair, glob_covers
+from goldgate.leak.uses import Use, find_uses
+from goldgate.lock.lockfile import Allowance, GlobAllowance, Lock, QuestionAllowance
 
 
-def allow(lock: Lock, glob: str, reason: str) -> None:
-    others = [each for each in lock.allowed if each.pool or each.path != glob]
-    lock.allowed = [*others, Allowance(glob, reason)]
+def allow_glob(lock: Lock, glob: str, reason: str) -> None:
+    """Let these files use any question. An earlier allowance for the same glob is replaced."""
+    for allowance in list(lock.allowed):
+        if isinstance(allowance, GlobAllowance) and allowance.path == glob:
+            lock.allowed.remove(allowance)
+    lock.allowed.append(GlobAllowance(glob, reason))
 
 
-def allow_uses(lock: Lock, uses: list[Use], reason: str) -> None:
-    """Allow just these pairs of file and question."""
-    lock.allowed += [Allowance(path, reason, pool, question) for path, pool, question in {use.pair for use in uses}]
+def allow_uses(lock: Lock, uses: Iterable[Use], reason: str) -> int:
+    """Allow just these pairs of file and question, and return how many they are."""
+    pairs = {use.pair for use in uses}
+    for pair in pairs:
+        lock.allowed.append(QuestionAllowance(pair.path, reason, pair.pool, pair.question))
+    return len(pairs)
 
 
 def disallow(lock: Lock, glob: str) -> int:
-    """Take back the allowance with this glob, or else the pairs whose file it matches."""
-    named = [each for each in lock.allowed if each.path == glob]
-    gone = set(named or (each for each in lock.allowed if each.pool and covers(glob, each.path)))
-    if not gone:
-        known = [each.path for each in lock.allowed]
+    """Take back the allowances with this very path or glob, or else the pairs whose file it matches."""
+    removed = {allowance for allowance in lock.allowed if allowance.path == glob}
+    if not removed:
+        pairs = [allowance for allowance in lock.allowed if isinstance(allowance, QuestionAllowance)]
+        removed = {allowance for allowance in pairs if glob_covers(glob, allowance.path)}
+    if not removed:
+        known = [allowance.path for allowance in lock.allowed]
         raise GoldgateError(f"{glob} is not allowed{did_you_mean(glob, known)}", "`goldgate status` lists what is.")
-    lock.allowed = [each for each in lock.allowed if each not in gone]
-    return len(gone)
+    lock.allowed = [allowance for allowance in lock.allowed if allowance not in removed]
+    return len(removed)
 
 
-def stale(repo: Repo, lock: Lock) -> set[Allowance]:
+def tracked_files_under(repo: Repo, glob: str) -> list[str]:
+    """The names of the tracked files that an allowance for ``glob`` covers."""
+    return [entry.name for entry in repo.index() if glob_covers(glob, entry.path)]
+
+
+def stale_allowances(repo: Repo, lock: Lock) -> set[Allowance]:
     """The allowances that cover no use any more."""
     if not lock.pools or not lock.allowed:
         return set(lock.allowed)
-    globs = [each.path for each in lock.allowed if each.pool is None]
-    files = {each.path for each in lock.allowed if each.pool}
-    paths = [path for path in repo.tracked() if nfc(path) in files or any(covers(glob, path) for glob in globs)]
-    pairs = {use.pair for use in find_uses(repo, lock, paths, allowed_too=True).uses}
-    return {
-        each
-        for each in lock.allowed
-        if (each.path, each.pool, each.question) not in pairs
-        and (each.pool or not any(covers(each.path, path) for path, _, _ in pairs))
-    }
+    search = find_uses(repo, lock, _allowed_files(repo, lock), allowed_too=True)
+    pairs = {use.pair for use in search.uses}
+    return {allowance for allowance in lock.allowed if not _covers_any(allowance, pairs)}
+
+
+def _allowed_files(repo: Repo, lock: Lock) -> list[str]:
+    globs = [allowance.path for allowance in lock.allowed if isinstance(allowance, GlobAllowance)]
+    paths = {allowance.path for allowance in lock.allowed if isinstance(allowance, QuestionAllowance)}
+    names = []
+    for entry in repo.index():
+        if entry.path in paths or any(glob_covers(glob, entry.path) for glob in globs):
+            names.append(entry.name)
+    return names
+
+
+def _covers_any(allowance: Allowance, pairs: set[Pair]) -> bool:
+    if isinstance(allowance, QuestionAllowance):
+        return Pair.allowed_by(allowance) in pairs
+    return any(glob_covers(allowance.path, pair.path) for pair in pairs)

@@ -2,78 +2,92 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from enum import Enum, auto
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from goldgate.core import progress
+from goldgate.core import lfs, progress
 from goldgate.core.errors import InputError, unreadable
+from goldgate.core.files import open_regular
 from goldgate.core.parallel import cores, in_processes
-from goldgate.core.stream import read_pieces
-from goldgate.core.text import is_lfs_pointer, looks_binary, open_regular
+from goldgate.core.stream import read_chunks
+from goldgate.core.text import HEAD_BYTES, looks_binary
 from goldgate.leak.match.matcher import Match, Matcher
 
-PIECE = 1 << 17
-MOST_PER_QUESTION = 1_000
-MOST_PER_FILE = 20_000
+_CHUNK_BYTES = 1 << 17
+_MOST_PER_QUESTION = 1_000
+_MOST_PER_FILE = 20_000
 """Beyond either, only the first copy and the first rewording of a question in a file are listed."""
 
-_WORTH_SHARING = 4 << 20
+_BYTES_WORTH_SHARING = 4 << 20
 _COST_OF_OPENING = 4096
+"""Opening a file takes about as long as searching this many bytes."""
 
 
-class Job(NamedTuple):
-    path: str
+class Skipped(Enum):
+    BINARY = auto()
+    LFS_POINTER = auto()
+
+
+class ScannedFile(NamedTuple):
+    name: str
+    matches: list[Match]
+    skipped: Skipped | None = None
+    error: InputError | None = None
+
+
+class _Job(NamedTuple):
+    """A file, or one worker's share of a large one."""
+
+    name: str
     share: int = 0
     shares: int = 1
 
 
-class Scanned(NamedTuple):
-    path: str
-    matches: list[Match]
-    skipped: str | None = None
-    """``binary`` or ``lfs``."""
-    fault: InputError | None = None
-
-
-@lru_cache(maxsize=1)
-def matcher_for(questions: tuple[str, ...]) -> Matcher:
-    return Matcher(questions)
-
-
-def scan(root: str, paths: Sequence[str], questions: tuple[str, ...]) -> list[Scanned]:
-    batches = _batches(root, paths)
+def scan(root: str, names: Sequence[str], questions: tuple[str, ...]) -> list[ScannedFile]:
+    batches = _plan_batches(root, names)
     if len(batches) > 1:
-        matcher_for(questions)  # Built once here, it is inherited where workers are forked.
-    results: dict[str, Scanned] = {}
+        _matcher_for(questions)  # Built once here, it is inherited where workers are forked.
+
+    files: dict[str, ScannedFile] = {}
     progress.announce("looking for Golden questions")
-    for done, batch in enumerate(in_processes(partial(_scan_batch, root, questions), batches), 1):
+    results = in_processes(partial(_scan_batch, root, questions), batches)
+    for done, batch in enumerate(results, 1):
         progress.announce("looking for Golden questions", done, len(batches))
-        for each in batch:
-            if earlier := results.get(each.path):
-                merged = sorted(earlier.matches + each.matches, key=lambda match: (match.spot, match.question))
-                results[each.path] = Scanned(each.path, _capped(merged), each.skipped, earlier.fault or each.fault)
-            else:
-                results[each.path] = each
-    return list(results.values())
+        for file in batch:
+            earlier_share = files.get(file.name)
+            files[file.name] = _join_shares(earlier_share, file) if earlier_share else file
+    return list(files.values())
 
 
-def _batches(root: str, paths: Sequence[str]) -> list[list[Job]]:
-    sizes = {path: _size(os.path.join(root, path)) + _COST_OF_OPENING for path in paths}
-    total, workers = sum(sizes.values()), cores()
-    if total < _WORTH_SHARING or workers == 1:
-        return [[Job(path) for path in paths]]
-    fair = max(total // (workers * 8), _WORTH_SHARING // 2)
-    shared = [[Job(path, share, workers)] for path in paths if sizes[path] > 2 * fair for share in range(workers)]
-    batches: list[list[Job]] = []
-    load = fair
-    for path in (path for path in paths if sizes[path] <= 2 * fair):
-        if load >= fair:
+def _join_shares(one: ScannedFile, other: ScannedFile) -> ScannedFile:
+    matches = sorted(one.matches + other.matches, key=lambda match: (match.position, match.question))
+    return ScannedFile(one.name, _capped(matches), other.skipped, one.error or other.error)
+
+
+def _plan_batches(root: str, names: Sequence[str]) -> list[list[_Job]]:
+    """Split each large file among the workers, and gather the small ones into batches of about equal size."""
+    costs = {name: _size(os.path.join(root, name)) + _COST_OF_OPENING for name in names}
+    total = sum(costs.values())
+    workers = cores()
+    if total < _BYTES_WORTH_SHARING or workers == 1:
+        return [[_Job(name) for name in names]]
+
+    batch_cost = max(total // (workers * 8), _BYTES_WORTH_SHARING // 2)
+    shares = []
+    batches: list[list[_Job]] = []
+    room = 0
+    for name, cost in costs.items():
+        if cost > 2 * batch_cost:
+            shares += [[_Job(name, share, workers)] for share in range(workers)]
+            continue
+        if room <= 0:
             batches.append([])
-            load = 0
-        batches[-1].append(Job(path))
-        load += sizes[path]
-    return shared + batches
+            room = batch_cost
+        batches[-1].append(_Job(name))
+        room -= cost
+    return shares + batches
 
 
 def _size(file: str) -> int:
@@ -83,32 +97,40 @@ def _size(file: str) -> int:
         return 0
 
 
-def _scan_batch(root: str, questions: tuple[str, ...], jobs: list[Job]) -> list[Scanned]:
-    return [_scan_file(os.path.join(root, job.path), job, matcher_for(questions)) for job in jobs]
+@lru_cache(maxsize=1)
+def _matcher_for(questions: tuple[str, ...]) -> Matcher:
+    return Matcher(questions)
 
 
-def _scan_file(file: str, job: Job, matcher: Matcher) -> Scanned:
+def _scan_batch(root: str, questions: tuple[str, ...], jobs: list[_Job]) -> list[ScannedFile]:
+    return [_scan_file(root, job, _matcher_for(questions)) for job in jobs]
+
+
+def _scan_file(root: str, job: _Job, matcher: Matcher) -> ScannedFile:
     try:
-        with open_regular(file, job.path) as stream:
-            head = stream.read(8000)
-            if looks_binary(head) or is_lfs_pointer(head):
-                return Scanned(job.path, [], "binary" if looks_binary(head) else "lfs")
+        with open_regular(os.path.join(root, job.name), job.name) as stream:
+            head = stream.read(HEAD_BYTES)
+            if looks_binary(head):
+                return ScannedFile(job.name, [], Skipped.BINARY)
+            if lfs.is_pointer(head):
+                return ScannedFile(job.name, [], Skipped.LFS_POINTER)
             stream.seek(0)
-            return Scanned(job.path, _capped(matcher.search(read_pieces(stream, PIECE), job.share, job.shares)))
-    except InputError as fault:
-        return Scanned(job.path, [], fault=fault)
-    except OSError as fault:
-        return Scanned(job.path, [], fault=unreadable(job.path, fault))
+            matches = matcher.search(read_chunks(stream, _CHUNK_BYTES), job.share, job.shares)
+            return ScannedFile(job.name, _capped(matches))
+    except InputError as error:
+        return ScannedFile(job.name, [], error=error)
+    except OSError as error:
+        return ScannedFile(job.name, [], error=unreadable(job.name, error))
 
 
 def _capped(matches: Iterable[Match]) -> list[Match]:
     """Keep memory bounded in a file that is full of questions. No question that it uses goes unnamed."""
     seen: Counter[tuple[int, bool]] = Counter()
-
-    def kept() -> Iterator[Match]:
-        for number, match in enumerate(matches):
-            seen[kind := (match.question, match.is_copy)] += 1
-            if seen[kind] == 1 or (seen[kind] <= MOST_PER_QUESTION and number < MOST_PER_FILE):
-                yield match
-
-    return list(kept())
+    kept = []
+    for number, match in enumerate(matches):
+        kind = (match.question, match.is_copy)
+        seen[kind] += 1
+        within_limits = seen[kind] <= _MOST_PER_QUESTION and number < _MOST_PER_FILE
+        if seen[kind] == 1 or within_limits:
+            kept.append(match)
+    return kept

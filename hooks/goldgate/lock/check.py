@@ -1,70 +1,95 @@
 """golden-lock: frozen files still match the lock, and the lock was not rewritten."""
 
-import hashlib
-from collections.abc import Iterator
-
 from goldgate.core.errors import GoldgateError, InputError
-from goldgate.core.findings import Finding, Place, Report, error, warning
-from goldgate.core.git import Repo, Staged
-from goldgate.lock.files.verify import additions, faults
-from goldgate.lock.history.findings import known_sound, lock_gone, note_sound, rewrites
-from goldgate.lock.history.replay import replay
-from goldgate.lock.lockfile import LOCK, Lock, lock_bytes, no_lock, parse_lock
+from goldgate.core.findings import Finding, Place, Report
+from goldgate.core.git import Repo
+from goldgate.core.index import Index
+from goldgate.lock.files.digests import blob_id
+from goldgate.lock.files.verify import find_additions, find_mismatches
+from goldgate.lock.history import cache
+from goldgate.lock.lockfile import LOCK, Lock
+from goldgate.lock.reader import lock_bytes, no_lock, parse_lock
+from goldgate.lock.rules import HISTORY_SHALLOW
 
 
-def check_lock(repo: Repo, *, require_history: bool = False, afresh: bool = False) -> Report:
-    """With ``afresh``, nothing that an earlier run remembered is used."""
+def check_lock(repo: Repo, *, require_history: bool = False, use_cache: bool = True) -> Report:
     index = repo.index()
-    locks = _locks(repo, index.get(LOCK))
-    findings = list(_history_findings(repo, locks, LOCK in index, afresh))
+    locks = _locks_to_check(repo, index)
+
+    findings = _check_history(repo, locks, is_tracked=LOCK in index, use_cache=use_cache)
     if not findings and not any(lock.files or lock.retired for lock in locks.values()):
         raise GoldgateError(f"{LOCK} holds no file to check", "Add one with `goldgate freeze PATH`.")
+
+    frozen_paths: set[str] = set()
     for lock in locks.values():
-        wrong, added = faults(repo, lock, index, afresh=afresh), additions(lock, index)
-        if wrong or added:
-            from goldgate.lock.files.findings import explain
+        frozen_paths.update(lock.files)
+        findings += _check_files(repo, lock, index, use_cache)
 
-            findings += explain(repo, lock, index, wrong, added)
     if repo.shallow:
-        findings.append(_shallow(require_history))
-    unique = {(finding.rule, finding.place.path, finding.data.get("change")): finding for finding in findings}
-    return Report(len({path for lock in locks.values() for path in lock.files}), list(unique.values()))
+        message = "this clone is shallow, so a rewrite of the lock before its first commit would go unseen"
+        findings.append(HISTORY_SHALLOW.finding(Place(LOCK), message, HISTORY_SHALLOW.remedy, strict=require_history))
+    return Report(len(frozen_paths), _without_repeats(findings))
 
 
-def _locks(repo: Repo, staged: Staged | None) -> dict[str, Lock]:
+def _locks_to_check(repo: Repo, index: Index) -> dict[str, Lock]:
     """The working lock and, where it differs, the staged one, by blob id: either may be what gets committed."""
-    data = lock_bytes(repo)
-    if data is None:
+    working = lock_bytes(repo.root)
+    if working is None:
         return {}
-    data = data.replace(b"\r\n", b"\n")
-    oid = hashlib.new(repo.object_format, b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
-    locks = {oid: parse_lock(data)}
-    if staged and staged.oid != oid and not staged.unmerged:
-        content = repo.blob(staged.oid)
-        if content.replace(b"\r\n", b"\n") != data:
-            try:
-                locks[staged.oid] = parse_lock(content)
-            except InputError as fault:
-                raise GoldgateError(f"as it is staged, {fault.message}", f"Stage it again: git add {LOCK}") from None
+    working = working.replace(b"\r\n", b"\n")
+    working_oid = blob_id(working, repo.object_format)
+    locks = {working_oid: parse_lock(working)}
+
+    entry = index.get(LOCK)
+    if entry is None or entry.oid == working_oid or entry.is_unmerged:
+        return locks
+    staged = repo.blob(entry.oid)
+    if staged.replace(b"\r\n", b"\n") == working:
+        return locks
+    try:
+        locks[entry.oid] = parse_lock(staged)
+    except InputError as error:
+        raise GoldgateError(f"as it is staged, {error.message}", f"Stage it again: git add {LOCK}") from None
     return locks
 
 
-def _history_findings(repo: Repo, locks: dict[str, Lock], tracked: bool, afresh: bool) -> Iterator[Finding]:
-    only = next(iter(locks)) if len(locks) == 1 and tracked else None
-    if only and not afresh and known_sound(repo, only):
-        return
-    past = replay(repo, locks)
-    if not locks and not past.last_commit:
+def _check_history(repo: Repo, locks: dict[str, Lock], is_tracked: bool, use_cache: bool) -> list[Finding]:
+    # A verdict is remembered only in the everyday state: one lock, which git tracks.
+    cache_key = next(iter(locks)) if len(locks) == 1 and is_tracked else None
+    if cache_key and use_cache and cache.passed_before(repo, cache_key):
+        return []
+
+    from goldgate.lock.history.findings import lock_gone, rewrite_findings
+    from goldgate.lock.history.replay import replay
+
+    history = replay(repo, locks)
+    if not locks and not history.last_commit:
         raise no_lock()
-    findings = [finding for lock in locks.values() for finding in rewrites(past, lock)]
-    if past.last_commit and not (locks and tracked):
-        findings.append(lock_gone(past, "is no longer tracked" if locks else "is gone"))
-    if only and not findings:
-        note_sound(repo, only)
-    yield from findings
+
+    findings: list[Finding] = []
+    for lock in locks.values():
+        findings += rewrite_findings(history, lock)
+    if history.last_commit and not (locks and is_tracked):
+        findings.append(lock_gone(history.last_commit, is_on_disk=bool(locks)))
+    if cache_key and not findings:
+        cache.remember_pass(repo, cache_key)
+    return findings
 
 
-def _shallow(required: bool) -> Finding:
-    message = "this clone is shallow, so a rewrite of the lock before its first commit would go unseen"
-    hint = "Run `git fetch --unshallow`. In CI, set `fetch-depth: 0` (GitHub Actions) or `GIT_DEPTH: 0` (GitLab)."
-    return (error if required else warning)("history-shallow", Place(LOCK), message, hint)
+def _check_files(repo: Repo, lock: Lock, index: Index, use_cache: bool) -> list[Finding]:
+    mismatches = find_mismatches(repo, lock, index, use_cache=use_cache)
+    additions = find_additions(lock, index)
+    if not mismatches and not additions:
+        return []
+
+    from goldgate.lock.files.findings import file_findings
+
+    return file_findings(repo, lock, index, mismatches, additions)
+
+
+def _without_repeats(findings: list[Finding]) -> list[Finding]:
+    """The working and the staged lock often give the same finding."""
+    unique = {}
+    for finding in findings:
+        unique[finding.rule.id, finding.place.path, finding.data.get("change")] = finding
+    return list(unique.values())

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from goldgate.core.errors import GoldgateError
 from goldgate.core.findings import Finding, Report, from_input_error, warning
-from goldgate.core.paths import glob_match
+from goldgate.core.globs import glob_match
 from goldgate.core.quoting import did_you_mean, show
 from goldgate.params.policy import Policy, is_pattern
 from goldgate.params.sources import Source, candidates, is_covered, survey

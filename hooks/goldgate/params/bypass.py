@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from goldgate.core.commits import Commit, commits
 from goldgate.core.findings import Finding, Place, in_order, warning
 from goldgate.core.git import Repo
-from goldgate.core.history import Commit, commits
 from goldgate.core.quoting import count
 from goldgate.params.policy import Policy
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from goldgate.core.output import jsonable
+from goldgate.core.output.json import jsonable
 from goldgate.params.drift import spell
 from goldgate.params.redact import safe
 from goldgate.params.sources import Source

@@ -5,10 +5,12 @@ import re
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
-from goldgate.core.document import Document, Keys, load
+from goldgate.core.document import Document, Keys
 from goldgate.core.errors import GoldgateError
 from goldgate.core.findings import Place
-from goldgate.core.paths import glob_match, nfc, relative
+from goldgate.core.globs import glob_match
+from goldgate.core.loading import load_document
+from goldgate.core.paths import nfc, relative
 from goldgate.core.quoting import show
 from goldgate.core.shape import Shape
 from goldgate.params.model import common_name, same
@@ -61,10 +63,10 @@ class Policy:
         top = shape.typed(document.value, dict, ())
         version = top.get("version")
         if type(version) is int and version > 1:
-            raise shape.fault(("version",), f"has format version {version}; this goldgate reads 1", hint="Upgrade it.")
-        shape.fields(top, (), ("version", "defaults", "gates", "files", "fallbacks", "$schema"), required=1)
+            raise shape.error(("version",), f"has format version {version}; this goldgate reads 1", hint="Upgrade it.")
+        shape.fields(top, (), required=("version",), optional=("defaults", "gates", "files", "fallbacks", "$schema"))
         if not same(version, 1):
-            raise shape.fault(("version",), '"version" must be 1')
+            raise shape.error(("version",), '"version" must be 1')
         shape.typed(top.get("$schema", ""), str, ("$schema",))
         self.path = document.path
         self.folder = document.path.rpartition("/")[0]
@@ -113,7 +115,7 @@ def load_policy(root: str, argument: str | None) -> Policy:
         raise GoldgateError(
             f"there is no policy at {path}", "Draft one with `goldgate init`, or name it with --policy."
         )
-    return Policy(load(file, path))
+    return Policy(load_document(file, path))
 
 
 def _rules(shape: Shape, rules: Any, keys: Keys) -> list[Rule]:
@@ -124,15 +126,15 @@ def _rules(shape: Shape, rules: Any, keys: Keys) -> list[Rule]:
 
 
 def _check_conditions(shape: Shape, rule: Rule, keys: Keys) -> None:
-    demand = shape.fields(rule.demand, keys, tuple(_CONDITIONS))
+    demand = shape.fields(rule.demand, keys, optional=tuple(_CONDITIONS))
     for condition, bound in demand.items():
         shape.typed(bound, _CONDITIONS[condition], (*keys, condition))
     if not demand:
-        raise shape.fault(keys, f"the rule for {rule.parameter} is empty")
+        raise shape.error(keys, f"the rule for {rule.parameter} is empty")
     try:
         re.compile(demand.get("pattern", ""))
     except (re.error, OverflowError, RecursionError) as fault:
-        raise shape.fault((*keys, "pattern"), f"not a regular expression: {fault}") from None
+        raise shape.error((*keys, "pattern"), f"not a regular expression: {fault}") from None
     ranged = "min" in demand or "max" in demand
     empty_range = not demand.get("min", float("-inf")) <= demand.get("max", float("inf"))
     if (
@@ -140,16 +142,16 @@ def _check_conditions(shape: Shape, rule: Rule, keys: Keys) -> None:
         or (ranged and "pattern" in demand)
         or ("one_of" in demand and not any(map(rule.admits, demand["one_of"])))
     ):
-        raise shape.fault(keys, f"no value of {rule.parameter} can be {rule.expected}")
+        raise shape.error(keys, f"no value of {rule.parameter} can be {rule.expected}")
 
 
 def _fallbacks(shape: Shape, top: dict[str, Any]) -> tuple[list[str], str]:
     if "fallbacks" not in top:
         return [], ""
-    fields = shape.fields(top["fallbacks"], ("fallbacks",), ("files", "function"), required=2)
+    fields = shape.fields(top["fallbacks"], ("fallbacks",), required=("files", "function"))
     globs = shape.typed(fields["files"], list, ("fallbacks", "files"))
     for index, glob in enumerate(globs):
         shape.typed(glob, str, ("fallbacks", "files", index))
     if not (globs and all(globs) and shape.typed(fields["function"], str, ("fallbacks", "function"))):
-        raise shape.fault(("fallbacks",), '"files" and "function" must not be empty')
+        raise shape.error(("fallbacks",), '"files" and "function" must not be empty')
     return globs, fields["function"]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from goldgate.core import progress
 from goldgate.core.errors import InputError
-from goldgate.core.paths import glob_match
+from goldgate.core.globs import glob_match
 from goldgate.params.model import ParamSet
 from goldgate.params.policy import Policy
 
@@ -50,7 +50,7 @@ def candidates(root: str, policy: Policy) -> list[str]:
     if not os.path.exists(os.path.join(root, ".git")):
         from goldgate.core.paths import files_below, relative
 
-        return paths + [relative(root, file) for file in files_below(root, ("",))]
+        return paths + [relative(root, file) for file in files_below(root)]
     from goldgate.core.git import Repo
 
     repo = Repo()

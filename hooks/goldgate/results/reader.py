@@ -12,9 +12,10 @@ import yaml
 
 from goldgate.core import limits
 from goldgate.core.errors import InputError
+from goldgate.core.frontmatter import FrontMatter, front_matter
 from goldgate.core.shape import Shape
 from goldgate.core.text import read_text
-from goldgate.core.yamldoc import FrontMatter, front_matter, parse_yaml
+from goldgate.core.yamldoc import parse_yaml
 from goldgate.results.log import ANSWER_HEADING, EXACT_ANSWER, VERSION, VERSION_KEY, Log
 
 _HINT = "Restore the log from git; logs are not meant to be edited."
@@ -52,15 +53,15 @@ def parse_log(text: str, path: str) -> Log:
 def _current(shape: Shape, block: FrontMatter) -> Log:
     if shape.document.value[VERSION_KEY] != VERSION:
         cause = f"has a log format other than version {VERSION}"
-        raise shape.fault((VERSION_KEY,), cause, hint="Upgrade goldgate.")
+        raise shape.error((VERSION_KEY,), cause, hint="Upgrade goldgate.")
     try:
         # The limits have been checked. This loader is the writer's twin, so it keeps dates and keys that are numbers.
         facts = yaml.safe_load(block.yaml)
     except Exception as fault:  # A wrong tag makes its constructors raise almost anything.
-        raise shape.fault((), f"its front matter cannot be read: {' '.join(str(fault).split())[:200]}") from None
+        raise shape.error((), f"its front matter cannot be read: {' '.join(str(fault).split())[:200]}") from None
     for name, kind in _REQUIRED.items():
         if name not in facts:
-            raise shape.fault((), f"{name} is missing")
+            raise shape.error((), f"{name} is missing")
         shape.typed(facts[name], kind, (name,))
     for name in ("evidence_terms", "observed_hits"):
         for index, term in enumerate(facts[name]):
@@ -73,7 +74,7 @@ def _time(shape: Shape, key: str, text: Any) -> datetime:
     try:
         return datetime.fromisoformat(text)
     except (TypeError, ValueError):
-        raise shape.fault((key,), f"{key} is not a date and time in ISO 8601") from None
+        raise shape.error((key,), f"{key} is not a date and time in ISO 8601") from None
 
 
 def _answer(shape: Shape, body: str) -> str:

@@ -6,7 +6,8 @@ from typing import Any
 
 from goldgate.core import progress
 from goldgate.core.errors import GoldgateError, InputError
-from goldgate.core.output import dump_json
+from goldgate.core.filetypes import FileType
+from goldgate.core.output.json import dump_json
 from goldgate.core.paths import files_below, relative
 from goldgate.results.differences import by_case, differences, extent, percent, stability
 from goldgate.results.log import Log
@@ -21,7 +22,7 @@ def read_logs(root: str, arguments: Sequence[str]) -> tuple[list[tuple[str, Log]
     files = []
     for argument in map(os.path.abspath, arguments):
         if os.path.isdir(argument):
-            below = files_below(argument, (".md",))
+            below = files_below(argument, (FileType.MARKDOWN,))
             files += [file for file in below if os.path.basename(file).lower().startswith("f4_results_")]
         elif os.path.lexists(argument):
             files.append(argument)

@@ -35,7 +35,7 @@ def resolve(profile: str | None, env_file: str, path: str) -> Settings:
 def _setting(env: YamlDocument, keys: tuple[str, ...], needed: bool = False) -> str | None:
     """A value with its ``${VARIABLES}`` filled in. Doubt about it is an error only where it is ``needed``."""
     if needed and keys in env.repeated:
-        raise env.place(keys, key=True).fault(
+        raise env.place(keys, key=True).error(
             f"{keys[-1]} is given twice, with different values", "Keep one of the two."
         )
     value = value_at(env.value, keys)
@@ -52,7 +52,7 @@ def _setting(env: YamlDocument, keys: tuple[str, ...], needed: bool = False) -> 
 
     text = re.sub(r"\$\{(\w+)(?::?-([^}]*))?\}", fill, str(value)).strip()
     if unset and needed:
-        raise env.place(keys, key=True).fault(
+        raise env.place(keys, key=True).error(
             f"{keys[-1]} needs the variable {unset[0]}", "Set it, or pass --f4-profile."
         )
     return None if unset else text or None

@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from goldgate.core.errors import InputError
-from goldgate.core.text import unix_lines
+from goldgate.core.lines import unix_lines
 from goldgate.results.log import ANSWER_HEADING, EXACT_ANSWER, VERSION, VERSION_KEY, Log
 from goldgate.results.markdown import fenced, inline, table
 from goldgate.results.reader import parse_log

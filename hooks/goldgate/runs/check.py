@@ -6,9 +6,11 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from goldgate.core import progress
-from goldgate.core.document import Document, load
+from goldgate.core.document import Document
 from goldgate.core.errors import GoldgateError, InputError
+from goldgate.core.filetypes import RECORDS
 from goldgate.core.findings import Finding, Report, from_input_error
+from goldgate.core.loading import load_document
 from goldgate.core.parallel import in_processes
 from goldgate.core.paths import files_below, relative
 from goldgate.core.text import is_binary
@@ -57,7 +59,7 @@ def _files(arguments: Sequence[str], settings: Settings) -> list[str]:
     for argument in arguments:
         # A name that ends in .json is taken at its word. Looking at thousands of them first would not be shared work.
         if not argument.lower().endswith(SUFFIXES) and os.path.isdir(argument):
-            files += [each for each in files_below(os.path.abspath(argument), SUFFIXES) if each not in own]
+            files += [each for each in files_below(os.path.abspath(argument), RECORDS) if each not in own]
         else:
             files.append(argument)
     if not files:
@@ -101,7 +103,7 @@ def _yaml_record(file: str) -> Iterator[Document | InputError]:
     from goldgate.runs.user_schema import refuse_non_json
 
     try:
-        document = load(file, file)
+        document = load_document(file, file)
         refuse_non_json(document)
     except InputError as fault:
         yield fault

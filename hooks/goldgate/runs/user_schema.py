@@ -10,8 +10,10 @@ from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
 
 import jsonschema_rs
 
-from goldgate.core.document import Document, load, walk
+from goldgate.core.document import Document, walk
 from goldgate.core.errors import InputError
+from goldgate.core.filetypes import DOCUMENTS
+from goldgate.core.loading import load_document
 from goldgate.core.paths import files_below, relative
 from goldgate.core.quoting import shorten, show
 from goldgate.runs.validator import Schema
@@ -44,7 +46,7 @@ class UserSchema:
 
     def _contents(self, file: str) -> Any:
         if file not in self.documents:
-            self.documents[file] = document = load(file, relative(self._root, file))
+            self.documents[file] = document = load_document(file, relative(self._root, file))
             refuse_non_json(document)
             if not isinstance(document.value, dict | bool):
                 raise InputError(document.path, "is not a schema, which is an object or a boolean", 1, 1)
@@ -78,7 +80,7 @@ class UserSchema:
 
     def _by_id(self, uri: str) -> str | None:
         if self._ids is None:
-            files = files_below(os.path.dirname(self.file), (".json", ".yaml", ".yml"))
+            files = files_below(os.path.dirname(self.file), DOCUMENTS)
             # The nearest file wins where two claim one $id.
             self._ids = {found: file for file in sorted(files, key=len, reverse=True) if (found := _id_of(file))}
         return self._ids.get(uri)
@@ -90,14 +92,14 @@ class UserSchema:
         for document in self.documents.values():
             if violation := metaschema_fault(_as_meant(document.value)):
                 cause = f"is not a valid schema: {describe(violation, document.value)}"
-                return document.place(violation.keys).fault(cause)
+                return document.place(violation.keys).error(cause)
         reason = shorten(str(getattr(fault, "message", fault)).partition("\n")[0], 300)
         for document, keys, target in self._references():
             tail = target.partition("#")[0].rpartition("/")[2]
             by_file = tail and unquote(self._lost or "").endswith(unquote(tail))
             if by_file or (not self._lost and f"'{target.partition('#')[2] or target}'" in reason):
                 cause = f"the {keys[-1]} {show(target, 200)} cannot be resolved"
-                return document.place(keys).fault(cause, _REF_HINT)
+                return document.place(keys).error(cause, _REF_HINT)
         return InputError(self.path, f"is not a usable schema: {reason}")
 
     def _references(self) -> Iterator[tuple[Document, tuple[str | int, ...], str]]:
@@ -112,7 +114,7 @@ def refuse_non_json(document: Document) -> None:
     if not document.path.lower().endswith(".json"):
         for keys, value in walk(document.value):
             if isinstance(value, float) and not math.isfinite(value):
-                raise document.place(keys).fault(f"{value} is not a JSON number")
+                raise document.place(keys).error(f"{value} is not a JSON number")
 
 
 def _as_meant(contents: Any) -> Any:
@@ -153,7 +155,7 @@ def _id(contents: Any) -> str | None:
 
 def _id_of(file: str) -> str | None:
     try:
-        return _id(load(file, file).value) if os.path.getsize(file) < 16 << 20 else None
+        return _id(load_document(file, file).value) if os.path.getsize(file) < 16 << 20 else None
     except (InputError, OSError):
         return None
 

@@ -91,11 +91,11 @@ def _edge(passage: Passage, index: int, direction: int, filler: bool) -> bool:
 def _without_fillers(pattern: Pattern, passage: Passage, kept: list[int], seed: range) -> list[int]:
     """Find the part that holds the seed, then its neighbours outwards, and drop what lies between them."""
     text, at = _spelt(passage, kept), _position(kept, seed)
-    piece = passage.letters[seed.start : seed.stop]
+    seed_letters = passage.letters[seed.start : seed.stop]
     parts = [part for part in pattern.parts if part]
     best: tuple[int, list[int]] = -1, kept
-    for home in [index for index, part in enumerate(parts) if piece in part][:8]:
-        spans = {home: _near(parts[home], text, at - parts[home].index(piece))}
+    for home in [index for index, part in enumerate(parts) if seed_letters in part][:8]:
+        spans = {home: _near(parts[home], text, at - parts[home].index(seed_letters))}
         for index in range(home + 1, len(parts)):
             spans[index] = _next_to(parts[index], text, spans[index - 1].stop)
         for index in range(home - 1, -1, -1):

@@ -8,7 +8,7 @@ from ahocorasick_rs import BytesAhoCorasick
 from goldgate.leak.match.normalise import offset_of_letter
 from goldgate.leak.match.passage import Passage
 from goldgate.leak.match.pattern import COPY, Pattern, choose_seeds
-from goldgate.leak.match.windows import Piece, Spot, Window, cut, windows
+from goldgate.leak.match.windows import Chunk, Position, Window, into_chunks, windows
 
 _CONTEXT = 150
 """Bytes of letters beyond a question's reach, in which its sentence can be seen to begin and end."""
@@ -18,7 +18,7 @@ class Match(NamedTuple):
     question: int
     """Its index among the matcher's questions."""
     similarity: float
-    spot: Spot
+    position: Position
 
     @property
     def is_copy(self) -> bool:
@@ -34,38 +34,46 @@ class _Located(NamedTuple):
     pattern: int
 
 
+class _SeedUse(NamedTuple):
+    """One pattern that has a seed."""
+
+    pattern: int
+    back: int
+    forth: int
+    """How far the question can reach from the seed, in bytes."""
+    text: str | bytes
+    least: int
+
+
 class Matcher:
     def __init__(self, questions: Sequence[str]) -> None:
-        askers: dict[str, list[int]] = {}
+        numbers: dict[str, list[int]] = {}
         for number, question in enumerate(questions):
-            askers.setdefault(question, []).append(number)
-        self._askers = list(askers.values())
-        self._patterns = [Pattern(question) for question in askers]
+            numbers.setdefault(question, []).append(number)
+        self._numbers = list(numbers.values())
+        """For each pattern, the questions with its text."""
+        self._patterns = [Pattern(question) for question in numbers]
         seeds = choose_seeds(self._patterns)
         self._automaton = BytesAhoCorasick(list(seeds))
-        # Per seed and question: how far the question can reach back and forth from it, in bytes.
-        self._uses = [[self._extent(number, offset) for number, offset in uses] for uses in seeds.values()]
-        self._reach = max((len(each.data) + each.reach_bytes for each in self._patterns), default=0) * 2 + _CONTEXT
+        self._uses = [[self._seed_use(number, offset) for number, offset in uses] for uses in seeds.values()]
+        longest = max((len(pattern.data) + pattern.reach_bytes for pattern in self._patterns), default=0)
+        self._reach = longest * 2 + _CONTEXT
 
-    def _extent(self, number: int, offset: int) -> tuple[int, int, int, str | bytes, int]:
+    def _seed_use(self, number: int, offset: int) -> _SeedUse:
         pattern = self._patterns[number]
+        back = offset + pattern.reach_bytes
+        forth = len(pattern.data) - offset + pattern.reach_bytes
         text = pattern.data if pattern.text.isascii() else pattern.text
-        return (
-            number,
-            offset + pattern.reach_bytes,
-            len(pattern.data) - offset + pattern.reach_bytes,
-            text,
-            pattern.least,
-        )
+        return _SeedUse(number, back, forth, text, pattern.least)
 
     def search(self, texts: Iterable[str], share: int = 0, shares: int = 1) -> Iterator[Match]:
-        """Search a text that comes in pieces. Several processes can each take a ``share`` of the same text."""
-        for window in windows(cut(texts), self._reach, share, shares):
+        """Search a text that comes in chunks. Several processes can each take a ``share`` of the same text."""
+        for window in windows(into_chunks(texts), self._reach, share, shares):
             for found in _best_at_each_place(list(self._located(window))):
-                # Neighbouring windows see it too; it belongs to the one in whose own piece it begins.
+                # Neighbouring windows see it too; it belongs to the one in whose own chunk it begins.
                 if window.start <= found.start < window.end:
-                    spot = _spot(window, found.start)
-                    yield from (Match(number, found.similarity, spot) for number in self._askers[found.pattern])
+                    position = _position(window, found.start)
+                    yield from (Match(number, found.similarity, position) for number in self._numbers[found.pattern])
 
     def _candidates(self, window: Window) -> Iterator[tuple[int, int, int]]:
         """The pattern and extent of each seed around which the text has enough of the question's letters, in order."""
@@ -120,17 +128,17 @@ def _best_at_each_place(found: list[_Located]) -> list[_Located]:
     """One stretch of text is one use: of the question that it is closest to, and not of all that resemble it."""
     clusters: list[list[_Located]] = []
     end = -1
-    for each in sorted(set(found)):
-        if each.start >= end:
+    for match in sorted(set(found)):
+        if match.start >= end:
             clusters.append([])
-        clusters[-1].append(each)
-        end = max(end, each.end)
+        clusters[-1].append(match)
+        end = max(end, match.end)
     best = []
     for cluster in clusters:
         kept: list[_Located] = []
-        for each in sorted(cluster, key=lambda each: -each.similarity):
-            if not any(_displaces(other, each) for other in kept):
-                kept.append(each)
+        for match in sorted(cluster, key=lambda match: -match.similarity):
+            if not any(_displaces(other, match) for other in kept):
+                kept.append(match)
         best += sorted(kept)
     return best
 
@@ -141,12 +149,12 @@ def _displaces(better: _Located, other: _Located) -> bool:
     return rival and 2 * shared > other.end - other.start
 
 
-def _spot(window: Window, at: int) -> Spot:
+def _position(window: Window, at: int) -> Position:
     base, blocks = window.blocks(at, at)
-    block: Piece = blocks[0]
+    block: Chunk = blocks[0]
     for block in blocks:
         if at < base + len(block.data):
             break
         base += len(block.data)
     number = len(window.data[base:at].decode("utf-8", "ignore"))
-    return block.spot.after(block.text[: offset_of_letter(block.text, number)])
+    return block.position.after(block.text[: offset_of_letter(block.text, number)])

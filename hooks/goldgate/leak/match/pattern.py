@@ -1,4 +1,4 @@
-"""A question as the matcher sees it, and the exact pieces by which it is looked for."""
+"""A question as the matcher sees it, and its seeds: the exact stretches by which it is looked for."""
 
 import re
 from collections import Counter
@@ -31,13 +31,13 @@ class Pattern:
     __slots__ = ("data", "least", "parts", "reach", "reach_bytes", "short", "text", "wide")
 
     def __init__(self, question: str) -> None:
-        pieces = _split(question)
-        self.parts = [letter_bytes(piece).decode() for piece in pieces]
+        raw_parts = _split(question)
+        self.parts = [letter_bytes(part).decode() for part in raw_parts]
         """The normalised text between its placeholders."""
         self.text = "".join(self.parts)
         self.data = self.text.encode()
         self.wide = 0 if self.text.isascii() else len(_WIDE.findall(self.text))
-        self.short = len(self.text) < _SHORT and _width(self, " ".join(pieces)) < _SHORT
+        self.short = len(self.text) < _SHORT and _width(self, " ".join(raw_parts)) < _SHORT
         self.least = ceil(len(self.text) * SIMILAR / 100)
         """How many of its letters a similar text has, in order."""
         self.reach = len(self.text) - self.least + FREE * len(self.parts)
@@ -58,39 +58,39 @@ def _width(pattern: Pattern, text: str) -> int:
     return len(" ".join(re.findall(r"[^\W_]+", text)))
 
 
-def _pieces(pattern: Pattern) -> list[tuple[bytes, int]]:
-    """Cut the question into pieces, each with its offset in bytes. An edit spoils one, and one intact is enough."""
+def _possible_seeds(pattern: Pattern) -> list[tuple[bytes, int]]:
+    """Cut the question into seeds, each with its offset in bytes. An edit spoils one, and one intact is enough."""
     length = len(pattern.text)
     size = min(max(length // 6, 3), 6) if pattern.wide * 2 > length else min(max(length // 6, 6), 12)
-    pieces, offset = [], 0
+    seeds, offset = [], 0
     longest = max(pattern.parts, key=len)
     for part in pattern.parts:
         number = len(part) // size or int(part is longest)
         cuts = [len(part) * index // number for index in range(number + 1)] if number else [0]
         at = offset
         for start, end in pairwise(cuts):
-            pieces.append((part[start:end].encode(), at))
-            at += len(pieces[-1][0])
+            seeds.append((part[start:end].encode(), at))
+            at += len(seeds[-1][0])
         offset += len(part.encode())
-    return pieces
+    return seeds
 
 
 def choose_seeds(patterns: Sequence[Pattern]) -> dict[bytes, list[tuple[int, int]]]:
     """Map each seed to the patterns that it belongs to, by number, and its offset in each.
 
-    A piece that questions share is a stock phrase, and would be all over the scanned text too. So a question
-    keeps its unique pieces, and of the others only as many as it takes for one to outlast the edits of a copy.
+    A seed that questions share is a stock phrase, and would be all over the scanned text too. So a question
+    keeps its unique seeds, and of the others only as many as it takes for one to outlast the edits of a copy.
     """
-    cut = [_pieces(pattern) if pattern.text else [] for pattern in patterns]
-    distinct = list({piece: None for piece, _ in chain.from_iterable(cut)})
+    cut = [_possible_seeds(pattern) if pattern.text else [] for pattern in patterns]
+    distinct = list({seed: None for seed, _ in chain.from_iterable(cut)})
     pool = b" ".join(pattern.data for pattern in patterns)
     counts = Counter(map(itemgetter(0), BytesAhoCorasick(distinct).find_matches_as_indexes(pool, overlapping=True)))
     # A run such as 000000 counts as stock too: a table of numbers would match it at every position.
-    uses = {piece: counts[at] + _STOCK * (piece[2:] == piece[:-2]) for at, piece in enumerate(distinct)}
+    uses = {seed: counts[at] + _STOCK * (seed[2:] == seed[:-2]) for at, seed in enumerate(distinct)}
     seeds: dict[bytes, list[tuple[int, int]]] = {}
-    for number, (pattern, pieces) in enumerate(zip(patterns, cut, strict=True)):
+    for number, (pattern, possible) in enumerate(zip(patterns, cut, strict=True)):
         needed = len(pattern.text) // 20 + 2
-        for rank, (piece, offset) in enumerate(sorted(pieces, key=lambda each: uses[each[0]])):
-            if uses[piece] == 1 or rank == 0 or (rank < needed and uses[piece] <= _STOCK):
-                seeds.setdefault(piece, []).append((number, offset))
+        for rank, (seed, offset) in enumerate(sorted(possible, key=lambda cut: uses[cut[0]])):
+            if uses[seed] == 1 or rank == 0 or (rank < needed and uses[seed] <= _STOCK):
+                seeds.setdefault(seed, []).append((number, offset))
     return seeds

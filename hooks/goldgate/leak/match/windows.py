@@ -1,4 +1,4 @@
-"""A text of any size as a moving window of pieces, with the way back from a letter to its line and column."""
+"""A text of any size as a moving window of chunks, with the way back from a letter to its line and column."""
 
 from bisect import bisect_right
 from collections import deque
@@ -13,22 +13,22 @@ _MOST_CONTEXT = 4 << 20
 """A question is not followed across more characters than this, however few of them are letters."""
 
 
-class Spot(NamedTuple):
+class Position(NamedTuple):
     offset: int
     line: int
     column: int
 
-    def after(self, text: str) -> "Spot":
+    def after(self, text: str) -> "Position":
         last = text.rfind("\n")
         if last < 0:
-            return Spot(self.offset + len(text), self.line, self.column + len(text))
-        return Spot(self.offset + len(text), self.line + text.count("\n"), len(text) - last)
+            return Position(self.offset + len(text), self.line, self.column + len(text))
+        return Position(self.offset + len(text), self.line + text.count("\n"), len(text) - last)
 
 
-class Piece:
-    def __init__(self, text: str, spot: Spot) -> None:
+class Chunk:
+    def __init__(self, text: str, position: Position) -> None:
         self.text = text
-        self.spot = spot
+        self.position = position
 
     @cached_property
     def data(self) -> bytes:
@@ -36,13 +36,13 @@ class Piece:
         return letter_bytes(self.text)
 
     @cached_property
-    def blocks(self) -> list["Piece"]:
-        """Smaller pieces, which are made only where there is something to look at closely."""
-        blocks, start, spot = [], 0, self.spot
+    def blocks(self) -> list["Chunk"]:
+        """Smaller chunks, which are made only where there is something to look at closely."""
+        blocks, start, position = [], 0, self.position
         while start < len(self.text):
             end = safe_cut(self.text, start + _BLOCK)
-            blocks.append(Piece(self.text[start:end], spot))
-            start, spot = end, spot.after(blocks[-1].text)
+            blocks.append(Chunk(self.text[start:end], position))
+            start, position = end, position.after(blocks[-1].text)
         return blocks
 
     @cached_property
@@ -54,69 +54,74 @@ class Piece:
 
 
 class Window:
-    """One piece with as much on either side as a question can reach."""
+    """One chunk with as much on either side as a question can reach."""
 
-    def __init__(self, before: list[Piece], own: Piece, after: list[Piece]) -> None:
-        self._pieces = [*before, own, *after]
-        self.data = b"".join(piece.data for piece in self._pieces)
-        self.start = sum(len(piece.data) for piece in before)
+    def __init__(self, before: list[Chunk], own: Chunk, after: list[Chunk]) -> None:
+        self._chunks = [*before, own, *after]
+        self.data = b"".join(chunk.data for chunk in self._chunks)
+        self.start = sum(len(chunk.data) for chunk in before)
         self.end = self.start + len(own.data)
 
-    def blocks(self, start: int, end: int) -> tuple[int, list[Piece]]:
+    def blocks(self, start: int, end: int) -> tuple[int, list[Chunk]]:
         """The blocks that hold these bytes of ``data``, and where in ``data`` the first begins."""
         first, blocks, base = None, [], 0
-        for piece in self._pieces:
-            if start <= base + len(piece.data) and base <= end:
-                starts = piece.block_starts
-                low = max(0, min(bisect_right(starts, start - base), len(piece.blocks)) - 1)
+        for chunk in self._chunks:
+            if start <= base + len(chunk.data) and base <= end:
+                starts = chunk.block_starts
+                low = max(0, min(bisect_right(starts, start - base), len(chunk.blocks)) - 1)
                 first = base + starts[low] if first is None else first
-                blocks += piece.blocks[low : bisect_right(starts, end - base)]
-            base += len(piece.data)
+                blocks += chunk.blocks[low : bisect_right(starts, end - base)]
+            base += len(chunk.data)
         return first or 0, blocks
 
 
-def cut(texts: Iterable[str]) -> Iterator[Piece]:
-    """Move each boundary back to where it tears nothing."""
-    spot, held = Spot(0, 1, 1), ""
+def into_chunks(texts: Iterable[str]) -> Iterator[Chunk]:
+    """Move each boundary between the texts back to where it splits no escape, and no letter from its mark."""
+    position, held = Position(0, 1, 1), ""
     for text in texts:
         held += text
-        end = len(held) if held.endswith("\n") else safe_cut(held, len(held) - MARGIN) if len(held) > 4 * MARGIN else 0
-        if end:
-            piece, held = Piece(held[:end], spot), held[end:]
-            spot = spot.after(piece.text)
-            yield piece
+        if held.endswith("\n"):
+            end = len(held)
+        elif len(held) > 4 * MARGIN:
+            end = safe_cut(held, len(held) - MARGIN)
+        else:
+            continue
+        chunk = Chunk(held[:end], position)
+        held = held[end:]
+        position = position.after(chunk.text)
+        yield chunk
     if held:
-        yield Piece(held, spot)
+        yield Chunk(held, position)
 
 
-def windows(pieces: Iterator[Piece], reach: int, share: int = 0, shares: int = 1, stripe: int = 16) -> Iterator[Window]:
-    """A window for each piece of every ``shares``-th stripe. The others are not normalised, except as context."""
-    behind: deque[Piece] = deque()
-    ahead: deque[Piece] = deque()
+def windows(chunks: Iterator[Chunk], reach: int, share: int = 0, shares: int = 1, stripe: int = 16) -> Iterator[Window]:
+    """A window for each chunk of every ``shares``-th stripe. The others are not normalised, except as context."""
+    behind: deque[Chunk] = deque()
+    ahead: deque[Chunk] = deque()
     number = 0
-    while own := ahead.popleft() if ahead else next(pieces, None):
-        while behind and own.spot.offset - behind[0].spot.offset > _MOST_CONTEXT:
+    while own := ahead.popleft() if ahead else next(chunks, None):
+        while behind and own.position.offset - behind[0].position.offset > _MOST_CONTEXT:
             behind.popleft()
         if number // stripe % shares == share and own.data:
-            before = _enough(reversed(behind), reach)[::-1]
+            before = _within_reach(reversed(behind), reach)[::-1]
             behind = deque(before)
-            yield Window(before, own, _enough(_drawing(ahead, pieces), reach))
+            yield Window(before, own, _within_reach(_read_ahead(ahead, chunks), reach))
         behind.append(own)
         number += 1
 
 
-def _drawing(ahead: deque[Piece], pieces: Iterator[Piece]) -> Iterator[Piece]:
+def _read_ahead(ahead: deque[Chunk], chunks: Iterator[Chunk]) -> Iterator[Chunk]:
     yield from list(ahead)
-    for piece in pieces:
-        ahead.append(piece)
-        yield piece
+    for chunk in chunks:
+        ahead.append(chunk)
+        yield chunk
 
 
-def _enough(pieces: Iterable[Piece], reach: int) -> list[Piece]:
+def _within_reach(chunks: Iterable[Chunk], reach: int) -> list[Chunk]:
     taken, letters, characters = [], 0, 0
-    for piece in pieces:
-        taken.append(piece)
-        letters, characters = letters + len(piece.data), characters + len(piece.text)
+    for chunk in chunks:
+        taken.append(chunk)
+        letters, characters = letters + len(chunk.data), characters + len(chunk.text)
         if letters >= reach or characters >= _MOST_CONTEXT:
             break
     return taken

@@ -2,100 +2,161 @@
 
 import contextlib
 import os
+import posixpath
+from typing import NamedTuple
 
 from goldgate.core.errors import GoldgateError
-from goldgate.core.git import Repo, Staged
-from goldgate.core.paths import is_under, nfc
-from goldgate.lock.edit.restore import keep_promises
+from goldgate.core.git import Repo
+from goldgate.core.index import Index, RepoPath
+from goldgate.core.paths import is_under
+from goldgate.lock.edit.restore import put_back_lost
 from goldgate.lock.edit.transaction import save, uninterrupted
-from goldgate.lock.files.verify import changed
+from goldgate.lock.files.verify import first_changed
 from goldgate.lock.history.replay import replay
-from goldgate.lock.lockfile import LOCK, Lock, Move, is_lockable
+from goldgate.lock.lockfile import LOCK, ClosedSet, FrozenFile, Lock, Move, QuestionAllowance, is_lockable
+
+
+class _Rename(NamedTuple):
+    source: RepoPath
+    target: RepoPath
+    is_pending: bool
+    """The working file is still at the source."""
 
 
 def move(repo: Repo, lock: Lock, old: str, new: str) -> dict[str, str]:
     """Record and save that a file or a folder has moved, and move and stage what has not moved yet.
 
-    If this is cut short, the same command finishes it.
+    Returns each file's new path. If this is cut short, the same command finishes it.
     """
-    keep_promises(lock, replay(repo), lambda promise: is_under(promise.path, old))
+    put_back_lost(lock, replay(repo), where=lambda path: is_under(path, old))
     if old in lock.files and os.path.isdir(repo.file(new)):
-        new = os.path.basename(old) if new == "." else f"{new}/{os.path.basename(old)}"
-    targets = {path: new + path[len(old) :] for path in lock.files if is_under(path, old)}
-    _refuse_bad_targets(lock, old, new, targets)
+        new = posixpath.join(new, posixpath.basename(old)).removeprefix("./")
+    targets = {path: _moved_path(path, old, new) for path in lock.files if is_under(path, old)}
+    _refuse_bad_paths(old, new, targets)
+    _refuse_taken_targets(lock, old, new, targets)
+
     index = repo.index()
-    spelling = {nfc(name): name for name in (*repo.untracked(), *index)}
-    pairs = {spelling.get(path, path): spelling.get(to, to) for path, to in targets.items()}
-    pending = {source: to for source, to in pairs.items() if _still_to_move(repo, source, to)}
-    contents = {source if source in pending else to: lock.files[nfc(source)].sha256 for source, to in pairs.items()}
-    for name in changed(repo, contents, index):
-        problem = "does not have the frozen content" if os.path.lexists(repo.file(name)) else "does not exist"
-        raise GoldgateError(f"{name} {problem}", "Only unchanged content moves; `golden-lock` says how to restore it.")
+    renames = _plan_renames(repo, index, targets)
+    _refuse_changed_content(repo, lock, index, renames)
+
     with uninterrupted():
         try:
-            _rename(repo, pending)
-            _stage(repo, index, pairs)
+            _rename_files(repo, renames)
+            _stage(repo, index, renames)
             _record(lock, old, new, targets)
             save(repo, lock)
-        except GoldgateError as fault:
+        except GoldgateError as error:
             hint = "Remove the cause, and run the same command again: it goes on where it stopped."
-            raise GoldgateError(fault.message, hint) from None
+            raise GoldgateError(error.message, hint) from None
     return targets
 
 
-def _rename(repo: Repo, pending: dict[str, str]) -> None:
-    for source, to in pending.items():
-        try:
-            os.makedirs(os.path.dirname(repo.file(to)), exist_ok=True)
-            os.rename(repo.file(source), repo.file(to))
-        except OSError as fault:
-            raise GoldgateError(f"{source} cannot be moved to {to}: {fault.strerror}") from None
-        with contextlib.suppress(OSError):
-            os.removedirs(os.path.dirname(repo.file(source)))
+def _moved_path(path: str, old: str, new: str) -> str:
+    return new + path[len(old) :]
 
 
-def _refuse_bad_targets(lock: Lock, old: str, new: str, targets: dict[str, str]) -> None:
+def _refuse_bad_paths(old: str, new: str, targets: dict[str, str]) -> None:
     if not targets or old == ".":
         raise GoldgateError(f"{old} is not frozen", "`goldgate status` lists what is.")
     if not is_lockable(new) or new == LOCK or ".git" in new.split("/"):
         raise GoldgateError(f"{new} is not a place for frozen content in this work tree")
     if is_under(new, old):
         raise GoldgateError(f"{old} cannot move into itself")
-    for path, to in targets.items():
-        if to in lock.files and lock.files[to].sha256 != lock.files[path].sha256:
-            raise GoldgateError(f"{to} is frozen with other content")
-        for folder in lock.sets_around(to):
-            if not is_under(path, folder) and to not in lock.files:
-                raise GoldgateError(f"{to} would add to the closed set {folder}", "A changed set is a new set.")
-    if old in lock.sets and {each for each in lock.files if is_under(each, new)} - set(targets.values()):
-        raise GoldgateError(f"{new} holds other frozen files, which would add to the closed set {old}")
 
 
-def _still_to_move(repo: Repo, source: str, to: str) -> bool:
-    """A rename that changes only the case has source and target in one file on Windows and macOS."""
-    if not os.path.lexists(repo.file(source)):
+def _refuse_taken_targets(lock: Lock, old: str, new: str, targets: dict[str, str]) -> None:
+    for path, target in targets.items():
+        if target in lock.files:
+            if lock.files[target].sha256 != lock.files[path].sha256:
+                raise GoldgateError(f"{target} is frozen with other content")
+            continue
+        for folder in lock.sets_around(target):
+            if not is_under(path, folder):
+                raise GoldgateError(f"{target} would add to the closed set {folder}", "A changed set is a new set.")
+
+    if old in lock.sets:
+        already_there = {path for path in lock.files if is_under(path, new)}
+        if already_there - set(targets.values()):
+            raise GoldgateError(f"{new} holds other frozen files, which would add to the closed set {old}")
+
+
+def _plan_renames(repo: Repo, index: Index, targets: dict[str, str]) -> list[_Rename]:
+    untracked = {file.path: file for file in map(RepoPath.of, repo.untracked())}
+
+    def locate(path: str) -> RepoPath:
+        if path in untracked and path not in index:
+            return untracked[path]
+        return index.locate(path)
+
+    renames = []
+    for path, target_path in targets.items():
+        source = locate(path)
+        target = locate(target_path)
+        renames.append(_Rename(source, target, _is_pending(repo.file(source.name), repo.file(target.name))))
+    return renames
+
+
+def _is_pending(source: str, target: str) -> bool:
+    if not os.path.lexists(source):
         return False
-    return not os.path.lexists(repo.file(to)) or os.path.samefile(repo.file(source), repo.file(to))
+    # On Windows and macOS, a rename that changes only the case has source and target in one file.
+    return not os.path.lexists(target) or os.path.samefile(source, target)
 
 
-def _stage(repo: Repo, index: dict[str, Staged], pairs: dict[str, str]) -> None:
+def _refuse_changed_content(repo: Repo, lock: Lock, index: Index, renames: list[_Rename]) -> None:
+    expected = {}
+    for rename in renames:
+        file = rename.source if rename.is_pending else rename.target
+        expected[file] = lock.files[rename.source.path].sha256
+    changed = first_changed(repo, expected, index)
+    if changed is None:
+        return
+    cause = "does not have the frozen content" if os.path.lexists(repo.file(changed.name)) else "does not exist"
+    hint = "Only unchanged content moves; `golden-lock` says how to restore it."
+    raise GoldgateError(f"{changed.name} {cause}", hint)
+
+
+def _rename_files(repo: Repo, renames: list[_Rename]) -> None:
+    for source, target, is_pending in renames:
+        if not is_pending:
+            continue
+        try:
+            os.makedirs(os.path.dirname(repo.file(target.name)), exist_ok=True)
+            os.rename(repo.file(source.name), repo.file(target.name))
+        except OSError as error:
+            raise GoldgateError(f"{source.name} cannot be moved to {target.name}: {error.strerror}") from None
+        with contextlib.suppress(OSError):  # Only empty folders go.
+            os.removedirs(os.path.dirname(repo.file(source.name)))
+
+
+def _stage(repo: Repo, index: Index, renames: list[_Rename]) -> None:
     """Carry the staged blobs over. Adding the files afresh could convert their line endings."""
-    entries = {to: index[source] for source, to in pairs.items() if source in index}
-    gone = [
-        source
-        for source, to in pairs.items()
-        if source in index and (not os.path.lexists(repo.file(source)) or source.lower() == to.lower())
-    ]
-    repo.restage(gone, entries)
-    repo.stage(pairs.values())
+    added = {}
+    removed = []
+    for source, target, _ in renames:
+        if source.path not in index:
+            continue
+        added[target.name] = index[source.path]
+        only_case_differs = source.name.lower() == target.name.lower()
+        if only_case_differs or not os.path.lexists(repo.file(source.name)):
+            removed.append(source.name)
+    repo.restage(removed, added)
+    repo.stage(rename.target.name for rename in renames)
 
 
 def _record(lock: Lock, old: str, new: str, targets: dict[str, str]) -> None:
-    for path, to in targets.items():
+    for path, target in targets.items():
         entry = lock.files.pop(path)
-        lock.files[to] = lock.files[to] if to in lock.files and not entry.questions else entry
-        lock.moved.append(Move(path, to, entry.sha256))
-    for folder in [each for each in lock.sets if is_under(each, old)]:
-        lock.sets[new + folder[len(old) :]] = lock.sets.pop(folder)
-        lock.moved.append(Move(folder, new + folder[len(old) :]))
-    lock.allowed = [each._replace(pool=targets[each.pool]) if each.pool in targets else each for each in lock.allowed]
+        if entry.is_pool or target not in lock.files:  # Neither side may lose a pool mark.
+            lock.files[target] = entry
+        lock.moved.append(Move(FrozenFile(path, entry.sha256), target))
+
+    for folder in list(lock.sets):
+        if is_under(folder, old):
+            target = _moved_path(folder, old, new)
+            lock.sets[target] = lock.sets.pop(folder)
+            lock.moved.append(Move(ClosedSet(folder), target))
+
+    for position, allowance in enumerate(lock.allowed):
+        if isinstance(allowance, QuestionAllowance) and allowance.pool in targets:
+            lock.allowed[position] = allowance._replace(pool=targets[allowance.pool])

@@ -1,111 +1,113 @@
 """`goldgate freeze --restore`: the way back from a rewritten, deleted or conflicted lock."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from goldgate.core.errors import GoldgateError, InputError
 from goldgate.core.git import Repo
-from goldgate.lock.history.invariants import Frozen, Ledger, Promise, Recorded
-from goldgate.lock.history.replay import Past, replay
-from goldgate.lock.lockfile import LOCK, Entry, Lock, Move, NewerLockError, lock_bytes, parse_lock
+from goldgate.lock.edit.merge import merge_locks, split_conflict
+from goldgate.lock.history.invariants import LockIndex, StaysClosed, StaysFrozen, StaysRecorded
+from goldgate.lock.history.replay import History, replay
+from goldgate.lock.lockfile import LOCK, Entry, Lock
+from goldgate.lock.reader import NewerLockError, lock_bytes, parse_lock
 
 
 def restored_lock(repo: Repo) -> Lock:
     """The lock with everything that history, and both sides of a merge, say it must hold."""
-    past = replay(repo)
-    lock = _parsed(lock_bytes(repo)) or _from_git(repo, past)
-    keep_promises(lock, past)
-    for promise in past.broken_by(lock):
-        if isinstance(promise, Frozen):
+    history = replay(repo)
+    lock = _best_readable_lock(repo) or history.last_lock
+    if lock is None:
+        raise GoldgateError(f"git holds no readable {LOCK} to restore", "Delete it, and freeze the files again.")
+
+    put_back_lost(lock, history)
+    for invariant in history.broken_by(lock):
+        if not isinstance(invariant, StaysRecorded):
             hint = "Resolve the lock to one side, `goldgate retire` that path, and freeze the content that you keep."
-            raise GoldgateError(f"{promise.path} was frozen differently on two branches", hint)
+            raise GoldgateError(f"{invariant.subject.path} was frozen differently on two branches", hint)
     return lock
 
 
-def keep_promises(lock: Lock, past: Past, wanted: Callable[[Frozen], bool] = lambda _: True) -> None:
-    """Put back into ``lock`` what it has lost: every record, and the entries and sets that are ``wanted``."""
-    _restore_records(lock, list(past.promises))
-    broken = [each for each in past.broken_by(lock) if isinstance(each, Frozen) and wanted(each)]
-    ledger = Ledger(lock)
-    for promise in sorted(broken, key=lambda each: (each.sha256 is None, each.questions)):
-        home = (ledger.homes(promise) or ledger.trail(promise) or [promise.path])[-1]
-        if promise.sha256 is None:
-            _restore_set(lock, ledger, promise, home)
-        else:
-            before = (past.latest.files if past.latest else {}).get(home) or Entry(promise.sha256)
-            now = lock.files.get(home, before)
-            lock.files[home] = Entry(promise.sha256, promise.questions or now.questions, now.field or before.field)
+def put_back_records(lock: Lock, history: History) -> None:
+    """Put back into ``lock`` every move and retirement that it has lost."""
+    present = Counter(lock.records)
+    for invariant in history.invariants:
+        if isinstance(invariant, StaysRecorded):
+            while present[invariant.record] < invariant.times:
+                lock.add_record(invariant.record)
+                present[invariant.record] += 1
 
 
-def _restore_records(lock: Lock, promises: list[Promise]) -> None:
-    records = Ledger(lock).records
-    for promise in promises:
-        if isinstance(promise, Recorded) and (lacking := promise.times - records[promise.record]) > 0:
-            records[promise.record] += lacking
-            if isinstance(promise.record, Move):
-                lock.moved += [promise.record] * lacking
-            else:
-                lock.retired += [promise.record] * lacking
+def put_back_lost(lock: Lock, history: History, where: Callable[[str], bool] = lambda path: True) -> None:
+    """Put back every record, and the files and closed sets whose original path passes ``where``."""
+    put_back_records(lock, history)
+    files = []
+    sets = []
+    for invariant in history.broken_by(lock):
+        if isinstance(invariant, StaysFrozen) and where(invariant.subject.path):
+            files.append(invariant)
+        elif isinstance(invariant, StaysClosed) and where(invariant.subject.path):
+            sets.append(invariant)
+
+    index = LockIndex(lock)
+    for file in sorted(files, key=lambda file: file.is_pool):
+        _put_back_file(index, file, history.last_lock or Lock())
+    for closed_set in sets:
+        _put_back_set(index, closed_set)
 
 
-def _restore_set(lock: Lock, ledger: Ledger, promise: Frozen, home: str) -> None:
-    if home not in lock.sets:
-        retired = {each.path for each in lock.retired} - lock.files.keys()
-        lock.sets[home] = [name for name in promise.members if f"{home}/{name}" in retired]
-    for path in ledger.intruders(promise, home):
+def _put_back_file(index: LockIndex, invariant: StaysFrozen, last_lock: Lock) -> None:
+    path = index.last_known_path(invariant)
+    sha256 = invariant.subject.sha256
+    committed = last_lock.files.get(path, Entry(sha256))
+    current = index.lock.files.get(path, committed)
+    is_pool = invariant.is_pool or current.is_pool
+    index.lock.files[path] = Entry(sha256, is_pool, current.field or committed.field)
+
+
+def _put_back_set(index: LockIndex, invariant: StaysClosed) -> None:
+    lock = index.lock
+    folder = index.last_known_path(invariant)
+    if folder not in lock.sets:
+        retired = {retirement.subject.path for retirement in lock.retired} - lock.files.keys()
+        lock.sets[folder] = [name for name in invariant.members if f"{folder}/{name}" in retired]
+    for path in index.unlisted_members(invariant, folder):
         lock.files.pop(path, None)
-        lock.sets[home] = [name for name in lock.sets[home] if f"{home}/{name}" != path]
+        lock.remove_retired_member(folder, path)
 
 
-def _parsed(data: bytes | None) -> Lock | None:
+def _best_readable_lock(repo: Repo) -> Lock | None:
+    """The working lock; else the sides of its conflict, merged; else the staged one."""
+    working = lock_bytes(repo.root)
+    if lock := _parse_if_readable(working):
+        return lock
+
+    base, ours, theirs = (_read_blob(repo, oid) for oid in repo.conflict_sides(LOCK))
+    if ours and theirs:
+        return merge_locks(base or Lock(), ours, theirs)
+    if ours or theirs:
+        return ours or theirs
+
+    [staged_oid] = repo.blob_ids([f":0:{LOCK}"])
+    if lock := _read_blob(repo, staged_oid):
+        return lock
+
+    # Conflict markers were staged or committed. Git has forgotten the sides, but the text still has them.
+    ours, theirs = map(_parse_if_readable, split_conflict(working or b""))
+    if ours and theirs:
+        return merge_locks(Lock(), ours, theirs)
+    return None
+
+
+def _read_blob(repo: Repo, oid: str | None) -> Lock | None:
+    return _parse_if_readable(repo.blob(oid)) if oid else None
+
+
+def _parse_if_readable(data: bytes | None) -> Lock | None:
+    if data is None:
+        return None
     try:
-        return None if data is None else parse_lock(data)
+        return parse_lock(data)
     except NewerLockError:
         raise
     except InputError:
         return None
-
-
-def _from_git(repo: Repo, past: Past) -> Lock:
-    base, ours, theirs = (_parsed(repo.blob(oid)) if oid else None for oid in repo.conflict_sides(LOCK))
-    if ours and theirs:
-        return _merged(base or Lock(), ours, theirs)
-    staged = repo.blob_ids([f":0:{LOCK}"])[0]
-    lock = ours or theirs or (_parsed(repo.blob(staged)) if staged else None) or _resolved(repo) or past.latest
-    if lock is None:
-        raise GoldgateError(f"git holds no readable {LOCK} to restore", "Delete it, and freeze the files again.")
-    return lock
-
-
-def _resolved(repo: Repo) -> Lock | None:
-    """Conflict markers that were staged or committed: git has forgotten the sides, but the text still has them."""
-    sides: tuple[list[bytes], list[bytes]] = [], []
-    active: tuple[int, ...] = (0, 1)
-    for line in (lock_bytes(repo) or b"").splitlines(keepends=True):
-        if line[:7] in _MARKERS:
-            active = _MARKERS[line[:7]]
-        else:
-            for side in active:
-                sides[side].append(line)
-    ours, theirs = (_parsed(b"".join(side)) for side in sides)
-    return _merged(Lock(), ours, theirs) if ours and theirs else None
-
-
-_MARKERS = {b"<<<<<<<": (0,), b"|||||||": (), b"=======": (1,), b">>>>>>>": (0, 1)}
-
-
-def _merged(base: Lock, ours: Lock, theirs: Lock) -> Lock:
-    """A three-way merge, record by record."""
-    lock = Lock()
-    for path in ours.files.keys() | theirs.files.keys():
-        mine, other = ours.files.get(path), theirs.files.get(path)
-        entry = other if mine == base.files.get(path) else mine if other == base.files.get(path) else mine or other
-        if entry:
-            lock.files[path] = entry
-    for folder in ours.sets.keys() | theirs.sets.keys():
-        if folder not in base.sets or (folder in ours.sets and folder in theirs.sets):
-            lock.sets[folder] = sorted({*ours.sets.get(folder, ()), *theirs.sets.get(folder, ())})
-    records = Ledger(ours).records | Ledger(theirs).records
-    _restore_records(lock, [Recorded(record, times) for record, times in records.items()])
-    taken_back = set(base.allowed) - (set(ours.allowed) & set(theirs.allowed))
-    lock.allowed = [each for each in (*ours.allowed, *theirs.allowed) if each not in taken_back]
-    return lock

@@ -3,35 +3,52 @@
 from goldgate.core.errors import GoldgateError
 from goldgate.core.git import Repo
 from goldgate.core.paths import is_under
-from goldgate.lock.edit.restore import keep_promises
-from goldgate.lock.history.invariants import Frozen, Ledger
-from goldgate.lock.history.replay import replay
-from goldgate.lock.lockfile import Lock, Retirement
+from goldgate.lock.edit.restore import put_back_records
+from goldgate.lock.history.invariants import LockIndex, StaysRecorded
+from goldgate.lock.history.replay import History, replay
+from goldgate.lock.lockfile import ClosedSet, FrozenFile, Lock, Retirement, Subject
 
 
-def retire(repo: Repo, lock: Lock, path: str, reason: str) -> list[Retirement]:
-    """Retire the file, or everything in the folder, that ``lock`` or only its history holds. Files stay on disk."""
+def retire(repo: Repo, lock: Lock, path: str, reason: str) -> set[str]:
+    """Retire the file, or everything in the folder, that ``lock`` or only its history holds.
+
+    Returns the paths of the files, which stay on disk.
+    """
     if not reason.strip():
         raise GoldgateError("the reason is blank", "It stays in the lock for good: say why.")
-    past = replay(repo)
-    keep_promises(lock, past, lambda _: False)
-    ledger = Ledger(lock)
-    subjects: set[tuple[str, str | None]] = {(each, entry.sha256) for each, entry in lock.files.items()}
-    subjects.update((folder, None) for folder in lock.sets)
-    intruders = ledger.all_intruders(past.promises)
-    for promise in past.broken_by(lock):
-        if isinstance(promise, Frozen) and not ledger.homes(promise):
-            subjects.add(((ledger.trail(promise) or [promise.path])[-1], promise.sha256))
-    records = [Retirement(each, reason, sha256) for each, sha256 in subjects if is_under(each, path)]
-    if not records:
+    history = replay(repo)
+    put_back_records(lock, history)
+
+    subjects = {subject for subject in _held(lock) | _lost(lock, history) if is_under(subject.path, path)}
+    if not subjects:
         raise GoldgateError(f"{path} is not frozen", "`goldgate status` lists what is.")
-    for record in records:
-        if record.sha256 is None:
-            lock.sets.pop(record.path, None)
-    for record in records:
-        if record.sha256 and record.path not in intruders:
-            for folder in lock.sets_around(record.path):
-                lock.sets[folder] = sorted({*lock.sets[folder], record.path[len(folder) + 1 :]})
-        lock.files.pop(record.path, None)
-    lock.retired += records
-    return sorted(records, key=lambda record: record.path)
+    folders = {subject.path for subject in subjects if isinstance(subject, ClosedSet)}
+    files = {subject.path for subject in subjects if isinstance(subject, FrozenFile)}
+    unlisted_members = LockIndex(lock).all_unlisted_members(history.invariants)
+
+    for folder in folders:
+        lock.sets.pop(folder, None)
+    for file in files:
+        lock.files.pop(file, None)
+    # A retired member may stay in its set. A file that never belonged there may not.
+    for file in files - unlisted_members:
+        for folder in lock.sets_around(file):
+            lock.add_retired_member(folder, file)
+    lock.retired += [Retirement(subject, reason) for subject in subjects]
+    return files
+
+
+def _held(lock: Lock) -> set[Subject]:
+    files = {FrozenFile(path, entry.sha256) for path, entry in lock.files.items()}
+    sets = {ClosedSet(folder) for folder in lock.sets}
+    return files | sets
+
+
+def _lost(lock: Lock, history: History) -> set[Subject]:
+    """What history demands and ``lock`` no longer holds, each at its last known path."""
+    index = LockIndex(lock)
+    lost = set()
+    for invariant in history.broken_by(lock):
+        if not isinstance(invariant, StaysRecorded) and not index.current_paths(invariant):
+            lost.add(invariant.subject.at(index.last_known_path(invariant)))
+    return lost

@@ -4,61 +4,78 @@ import contextlib
 import os
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import filelock
 
+from goldgate.core import limits
 from goldgate.core.atomic import write_atomic
 from goldgate.core.errors import GoldgateError
+from goldgate.core.files import read_if_present
 from goldgate.core.git import Repo
-from goldgate.lock.lockfile import LOCK, Lock, current_lock, dump_lock, lock_bytes
+from goldgate.lock.lockfile import LOCK, Lock
+from goldgate.lock.reader import load_lock_or_empty
+from goldgate.lock.writer import dump_lock
 
-_PATIENCE = 120
-
-
-@contextlib.contextmanager
-def exclusive(repo: Repo) -> Iterator[None]:
-    """Wait for any other goldgate that is writing. The system drops this mutex if its holder is killed."""
-    mutex = filelock.FileLock(os.path.join(repo.git_dir, "goldgate.mutex"), timeout=_PATIENCE, is_singleton=True)
-    try:
-        mutex.acquire()
-    except filelock.Timeout:
-        raise GoldgateError(f"another goldgate has been changing {LOCK} for {_PATIENCE} s", "Try again.") from None
-    try:
-        yield
-    finally:
-        mutex.release()
+_SECONDS_TO_WAIT = 120
 
 
 @contextlib.contextmanager
 def editing(repo: Repo) -> Iterator[Lock]:
     """Yield the lock, an empty one if there is none, and save it unless the block raises."""
     with exclusive(repo):
-        lock = current_lock(repo)
+        lock = load_lock_or_empty(repo.root)
         yield lock
         save(repo, lock)
 
 
-def save(repo: Repo, lock: Lock) -> None:
-    """Write and stage the lock, or leave it as it was."""
-    before, after = lock_bytes(repo), dump_lock(lock)
+@contextlib.contextmanager
+def exclusive(repo: Repo) -> Iterator[None]:
+    """Wait for any other goldgate that is writing. The system drops this mutex if its holder is killed."""
+    file = os.path.join(repo.git_dir, "goldgate.mutex")
+    mutex = filelock.FileLock(file, timeout=_SECONDS_TO_WAIT, is_singleton=True)
+    try:
+        mutex.acquire()
+    except filelock.Timeout:
+        message = f"another goldgate has been changing {LOCK} for {_SECONDS_TO_WAIT} s"
+        raise GoldgateError(message, "Try again.") from None
+    try:
+        yield
+    finally:
+        mutex.release()
+
+
+def save(repo: Repo, lock: Lock | None, other_files: Mapping[str, bytes] | None = None) -> None:
+    """Write and stage the lock and then ``other_files``, or leave all of them as they were."""
+    contents = {LOCK: dump_lock(lock)} if lock else {}
+    contents |= other_files or {}
+    before = {name: read_if_present(repo.file(name), name, limits.JSON_BYTES) for name in contents}
+
+    written = []
     with uninterrupted():
-        if before is None or before.replace(b"\r\n", b"\n") != after:
-            write_atomic(repo.file(LOCK), after, scratch=repo.git_dir)
         try:
-            repo.stage([LOCK])
-        except GoldgateError:
-            put_back(repo, LOCK, before)
+            for name, content in contents.items():
+                if not _is_checkout_of(before[name], content):
+                    write_atomic(repo.file(name), content, scratch=repo.git_dir)
+                    written.append(name)
+            repo.stage(contents)
+        except BaseException:
+            for name in written:
+                _put_back(repo, name, before[name])
             raise
 
 
-def put_back(repo: Repo, path: str, content: bytes | None) -> None:
+def _is_checkout_of(on_disk: bytes | None, content: bytes) -> bool:
+    return on_disk is not None and on_disk.replace(b"\r\n", b"\n") == content
+
+
+def _put_back(repo: Repo, name: str, content: bytes | None) -> None:
     """Undo a write as far as the disk allows. Either version is whole."""
     with contextlib.suppress(GoldgateError, OSError):
         if content is None:
-            os.remove(repo.file(path))
+            os.remove(repo.file(name))
         else:
-            write_atomic(repo.file(path), content, scratch=repo.git_dir)
+            write_atomic(repo.file(name), content, scratch=repo.git_dir)
 
 
 @contextlib.contextmanager

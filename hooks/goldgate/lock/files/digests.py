@@ -2,93 +2,87 @@
 
 import hashlib
 import os
-import re
 import stat
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from goldgate.core import progress
+from goldgate.core import lfs, progress
 from goldgate.core.git import Repo
 from goldgate.core.parallel import in_threads
 
-_CHUNK = 1 << 18
-_LFS_POINTER = (
-    rb"version https://(?:git-lfs|hawser)\.github\.com/spec/v1\r?\n(?:ext-.*\n)*"
-    rb"oid sha256:([0-9a-f]{64})\r?\nsize [0-9]+\s*"
-)
+_CHUNK_BYTES = 1 << 18
 
 
-class Working(NamedTuple):
-    """A working file, read once for two hashes."""
+class Hashes(NamedTuple):
+    """The two hashes of a working file, from one reading."""
 
     sha256: str
     oid: str
     """The blob id of these very bytes. If the index has the same, the staged content need not be inflated."""
 
 
-def _lfs_digest(content: bytes) -> str | None:
-    """An LFS pointer carries the SHA-256 of the content that it stands for."""
-    if len(content) < 1024 and content.startswith(b"version ") and (match := re.fullmatch(_LFS_POINTER, content)):
-        return match[1].decode()
-    return None
-
-
 def digest_of(chunks: Iterable[bytes]) -> str:
+    """The SHA-256 of the content or, for an LFS pointer, of the content that it stands for."""
     digest = hashlib.sha256()
     head = b""
     for chunk in chunks:
         digest.update(chunk)
-        head += chunk[: 1024 - len(head)]
-    return _lfs_digest(head) or digest.hexdigest()
+        head += chunk[: lfs.LONGEST_POINTER - len(head)]
+    return lfs.pointer_digest(head) or digest.hexdigest()
 
 
-def blob_digests(repo: Repo, oids: Iterable[str]) -> dict[str, str]:
-    unique = list(dict.fromkeys(oids))
-    digests = {}
-    for done, (oid, chunks) in enumerate(zip(unique, repo.blobs(unique), strict=True)):
-        progress.announce("hashing staged files", done, len(unique))
-        digests[oid] = digest_of(chunks)
+def blob_id(content: bytes, object_format: str) -> str:
+    return hashlib.new(object_format, _blob_header(len(content)) + content, usedforsecurity=False).hexdigest()
+
+
+def _blob_header(size: int) -> bytes:
+    return b"blob %d\0" % size
+
+
+def blob_digests(repo: Repo, oids: Iterable[str], working: Iterable[Hashes | OSError] = ()) -> dict[str, str]:
+    """Map blob ids to digests, inflating only the blobs that none of the ``working`` files holds."""
+    digests = {hashes.oid: hashes.sha256 for hashes in working if isinstance(hashes, Hashes)}
+    unknown = [oid for oid in dict.fromkeys(oids) if oid not in digests]
+    for done, chunks in enumerate(repo.blobs(unknown)):
+        progress.announce("hashing staged files", done, len(unknown))
+        digests[unknown[done]] = digest_of(chunks)
     return digests
 
 
-def read_working(repo: Repo, paths: Sequence[str]) -> dict[str, Working | OSError]:
-    """Hash working files on all cores. A file that cannot be read maps to the reason."""
+def hash_working_files(repo: Repo, names: Sequence[str]) -> dict[str, Hashes | OSError]:
+    """Hash working files on all cores. A file that cannot be read maps to the error."""
 
-    def read(path: str) -> Working | OSError:
+    def hash_or_error(name: str) -> Hashes | OSError:
         try:
-            return _hash_file(repo.file(path), repo.object_format)
-        except OSError as fault:
-            return fault
+            return _hash_file(repo.file(name), repo.object_format)
+        except OSError as error:
+            return error
 
-    return dict(zip(paths, in_threads(read, paths, "hashing frozen files"), strict=True))
+    results = in_threads(hash_or_error, names, "hashing frozen files")
+    return dict(zip(names, results, strict=True))
 
 
-def _hash_file(file: str, object_format: str) -> Working:
-    facts = os.lstat(file)
-    if not stat.S_ISREG(facts.st_mode):
+def hash_readable_files(repo: Repo, names: Sequence[str]) -> dict[str, Hashes]:
+    """Like `hash_working_files`, but a file that cannot be read is left out."""
+    results = hash_working_files(repo, names)
+    return {name: hashes for name, hashes in results.items() if isinstance(hashes, Hashes)}
+
+
+def _hash_file(file: str, object_format: str) -> Hashes:
+    status = os.lstat(file)
+    if not stat.S_ISREG(status.st_mode):
         raise OSError(0, "it is no longer a regular file")
+
     digest = hashlib.sha256()
-    oid = hashlib.new(object_format, b"blob %d\0" % facts.st_size, usedforsecurity=False)
+    oid = hashlib.new(object_format, _blob_header(status.st_size), usedforsecurity=False)
     descriptor = os.open(file, os.O_RDONLY | getattr(os, "O_BINARY", 0))
     try:
-        chunk = os.read(descriptor, _CHUNK)
-        pointed_to = _lfs_digest(chunk)
+        chunk = os.read(descriptor, _CHUNK_BYTES)
+        lfs_digest = lfs.pointer_digest(chunk)
         while chunk:
             digest.update(chunk)
             oid.update(chunk)
-            chunk = os.read(descriptor, _CHUNK)
+            chunk = os.read(descriptor, _CHUNK_BYTES)
     finally:
         os.close(descriptor)
-    return Working(pointed_to or digest.hexdigest(), oid.hexdigest())
-
-
-def digests_by_oid(repo: Repo, oids: Iterable[str], working: Iterable[Working | OSError]) -> dict[str, str]:
-    """Map blob ids to digests, inflating only the blobs that none of the working files holds."""
-    known = {each.oid: each.sha256 for each in working if isinstance(each, Working)}
-    return known | blob_digests(repo, (oid for oid in oids if oid not in known))
-
-
-def staged_digests(repo: Repo, oids: dict[str, str]) -> dict[str, str]:
-    """Map paths with their staged blob ids to digests."""
-    digests = digests_by_oid(repo, oids.values(), read_working(repo, list(oids)).values())
-    return {path: digests[oid] for path, oid in oids.items()}
+    return Hashes(lfs_digest or digest.hexdigest(), oid.hexdigest())

@@ -1,96 +1,170 @@
 """Frozen files against the lock: in the index, and in the working tree."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
+from enum import Enum, auto
 from typing import NamedTuple
 
 from goldgate.core import cache
-from goldgate.core.git import Repo, Staged
-from goldgate.core.paths import nfc
-from goldgate.lock.files.digests import Working, digests_by_oid, read_working
+from goldgate.core.git import Repo
+from goldgate.core.index import Index, IndexEntry, RepoPath
+from goldgate.lock.files.digests import Hashes, blob_digests, hash_readable_files, hash_working_files
 from goldgate.lock.lockfile import Lock
 
-_MEMORY = "verified"
+_CACHE = "verified"
 
 
-class Fault(NamedTuple):
+class Location(Enum):
+    INDEX = "index"
+    WORKING_TREE = "working tree"
+
+
+class State(Enum):
+    """What was found in place of the frozen content."""
+
+    GONE = auto()
+    OTHER_CONTENT = auto()
+    NOT_A_FILE = auto()
+    UNMERGED = auto()
+    UNREADABLE = auto()
+
+
+class Mismatch(NamedTuple):
+    """A frozen file that is not as the lock says."""
+
     path: str
-    """As the lock spells it."""
+    staged: IndexEntry | None
+    location: Location
+    state: State
+    actual: str | None = None
+    """The digest of the other content."""
+    error: OSError | None = None
+    """Why it is unreadable."""
+
+    @property
+    def name(self) -> str:
+        return self.staged.name if self.staged else self.path
+
+
+class Addition(NamedTuple):
+    """A tracked file in a closed set of which it is no member."""
+
     name: str
-    """As the index spells it, which may be another Unicode form."""
-    where: str
-    """``index`` or ``working tree``."""
-    actual: str | None
-    """The digest that was found; None if there is no file."""
-    cause: str | None = None
-    """Why there is no digest although something is there."""
+    folder: str
 
 
-def faults(repo: Repo, lock: Lock, index: dict[str, Staged], *, afresh: bool) -> list[Fault]:
-    """Compare every frozen file. Unless ``afresh``, one that passed before and that git calls unchanged is not read."""
-    names = {name: path for name in index if (path := nfc(name)) in lock.files}
-    found = [Fault(path, path, "index", None) for path in lock.files.keys() - names.values()]
-    # One line says: the working file was once seen to match this blob, and this blob to have this digest.
-    lines = {name: f"{index[name].oid} {lock.files[path].sha256} {name}" for name, path in names.items()}
-    passed = set() if afresh else _recall(repo)
-    touched = repo.touched() if passed else set()
-    doubted = [name for name, line in lines.items() if line not in passed or name in touched or not index[name].watched]
-    expected = {name: lock.files[names[name]].sha256 for name in doubted if index[name].regular}
-    found += [
-        Fault(names[name], name, "index", None, "it is now a symbolic link or a submodule")
-        for name in doubted
-        if name not in expected
-    ]
-    found += _compare(repo, expected, index)
-    if doubted:
-        failed = {fault.name for fault in found}
-        sound = {line for name, line in lines.items() if name not in failed and index[name].watched}
-        if sound != passed:
-            cache.remember(repo.git_dir, _MEMORY, "\0".join(sound).encode("utf-8", "surrogateescape"))
-    return found
+def find_mismatches(repo: Repo, lock: Lock, index: Index, *, use_cache: bool) -> list[Mismatch]:
+    """Compare every frozen file. With the cache, one that passed before and that git calls unchanged is not read."""
+    mismatches = [Mismatch(path, None, Location.INDEX, State.GONE) for path in lock.files if path not in index]
+
+    # A cached line says: this working file matched this blob, and this blob has this digest.
+    lines = {}
+    for entry in index:
+        if entry.path in lock.files:
+            lines[f"{entry.oid} {lock.files[entry.path].sha256} {entry.name}"] = entry
+    passed_before = _recall_passes(repo) if use_cache else set()
+    touched = repo.touched() if passed_before else set()
+
+    to_compare = []
+    for line, entry in lines.items():
+        if line not in passed_before or entry.name in touched or not entry.is_watched:
+            to_compare.append(entry)
+    if not to_compare:
+        return mismatches
+    mismatches += _compare(repo, lock, to_compare)
+
+    failed = {mismatch.name for mismatch in mismatches}
+    passed = {line for line, entry in lines.items() if entry.name not in failed and entry.is_watched}
+    if passed != passed_before:
+        _remember_passes(repo, passed)
+    return mismatches
 
 
-def _recall(repo: Repo) -> set[str]:
-    data = cache.recall(repo.git_dir, _MEMORY)
-    return set(data.decode("utf-8", "surrogateescape").split("\0")) if data else set()
+def _recall_passes(repo: Repo) -> set[str]:
+    data = cache.recall(repo.git_dir, _CACHE)
+    if not data:
+        return set()
+    return set(data.decode("utf-8", "surrogateescape").split("\0"))
 
 
-def _compare(repo: Repo, expected: dict[str, str], index: dict[str, Staged]) -> Iterator[Fault]:
-    working = read_working(repo, list(expected))
-    staged = digests_by_oid(repo, (index[name].oid for name in expected), working.values())
-    converted: dict[str, str] = {}
-    for name, digest in expected.items():
-        file = working[name]
-        if index[name].unmerged:
-            yield Fault(nfc(name), name, "index", None, "it has an unresolved merge conflict")
-        elif staged[index[name].oid] != digest:
-            yield Fault(nfc(name), name, "index", staged[index[name].oid])
-        elif isinstance(file, FileNotFoundError | NotADirectoryError):
-            if not index[name].sparse:
-                yield Fault(nfc(name), name, "working tree", None)
-        elif isinstance(file, OSError):
-            yield Fault(nfc(name), name, "working tree", None, f"it cannot be read: {file.strerror}")
-        elif file.sha256 != digest:
-            converted[name] = file.sha256
-    # Other bytes on disk may be the same file to git: CRLF under core.autocrlf, or a smudge filter's output.
-    for name, oid in zip(converted, repo.ids_if_added(list(converted)), strict=True):
-        if oid != index[name].oid:
-            yield Fault(nfc(name), name, "working tree", converted[name])
+def _remember_passes(repo: Repo, lines: set[str]) -> None:
+    cache.remember(repo.git_dir, _CACHE, "\0".join(lines).encode("utf-8", "surrogateescape"))
 
 
-def additions(lock: Lock, index: dict[str, Staged]) -> dict[str, str]:
-    """Map each tracked file that has no place in its closed set to that set."""
+def _compare(repo: Repo, lock: Lock, entries: list[IndexEntry]) -> list[Mismatch]:
+    mismatches = []
+    files = []
+    for entry in entries:
+        if entry.is_regular:
+            files.append(entry)
+        else:
+            mismatches.append(Mismatch(entry.path, entry, Location.INDEX, State.NOT_A_FILE))
+
+    working = hash_working_files(repo, [entry.name for entry in files])
+    digests = blob_digests(repo, [entry.oid for entry in files], working.values())
+    for entry in files:
+        mismatch = _compare_file(entry, lock.files[entry.path].sha256, digests[entry.oid], working[entry.name])
+        if mismatch:
+            mismatches.append(mismatch)
+    return _without_conversions(repo, mismatches)
+
+
+def _compare_file(entry: IndexEntry, expected: str, staged: str, working: Hashes | OSError) -> Mismatch | None:
+    if entry.is_unmerged:
+        return Mismatch(entry.path, entry, Location.INDEX, State.UNMERGED)
+    if staged != expected:
+        return Mismatch(entry.path, entry, Location.INDEX, State.OTHER_CONTENT, actual=staged)
+
+    if isinstance(working, Hashes):
+        if working.sha256 == expected:
+            return None
+        return Mismatch(entry.path, entry, Location.WORKING_TREE, State.OTHER_CONTENT, actual=working.sha256)
+    if not isinstance(working, FileNotFoundError | NotADirectoryError):
+        return Mismatch(entry.path, entry, Location.WORKING_TREE, State.UNREADABLE, error=working)
+    if entry.is_sparse:
+        return None
+    return Mismatch(entry.path, entry, Location.WORKING_TREE, State.GONE)
+
+
+def _without_conversions(repo: Repo, mismatches: list[Mismatch]) -> list[Mismatch]:
+    """Other bytes on disk may be the same file to git: CRLF under core.autocrlf, or a smudge filter's output."""
+    staged_oids = {}
+    for mismatch in mismatches:
+        if mismatch.staged and mismatch.location is Location.WORKING_TREE and mismatch.state is State.OTHER_CONTENT:
+            staged_oids[mismatch.name] = mismatch.staged.oid
+    oids_if_added = repo.ids_if_added(list(staged_oids))
+    converted = {name for name, oid in oids_if_added.items() if oid == staged_oids[name]}
+    return [mismatch for mismatch in mismatches if mismatch.name not in converted]
+
+
+def find_additions(lock: Lock, index: Index) -> list[Addition]:
     prefixes = tuple(f"{folder}/" for folder in lock.sets)
-    strangers = (name for name in index if (path := nfc(name)).startswith(prefixes) and path not in lock.files)
-    return {name: folder for name in strangers if (folder := lock.set_closed_to(nfc(name)))} if prefixes else {}
+    additions = []
+    for entry in index:
+        if entry.path in lock.files or not entry.path.startswith(prefixes):
+            continue
+        if folder := lock.set_closed_to(entry.path):
+            additions.append(Addition(entry.name, folder))
+    return additions
 
 
-def changed(repo: Repo, expected: dict[str, str], index: dict[str, Staged]) -> list[str]:
-    """The working files that would not have their expected digest once staged. Nothing is staged."""
-    files = {name: each for name, each in read_working(repo, list(expected)).items() if isinstance(each, Working)}
-    absent = [name for name in expected if name not in files and not (name in index and index[name].sparse)]
-    # Bytes that the index holds already are stored as they are; any others go through git's conversion.
-    as_is = {name for name, file in files.items() if name in index and index[name].oid == file.oid}
-    others = [name for name in files if name not in as_is]
-    oids = dict(zip(others, repo.ids_if_added(others, store=True), strict=True))
-    digests = digests_by_oid(repo, oids.values(), files.values())
-    return absent + [name for name, file in files.items() if digests[oids.get(name, file.oid)] != expected[name]]
+def first_changed(repo: Repo, expected: Mapping[RepoPath, str], index: Index) -> RepoPath | None:
+    """The first working file that would not have its expected digest once staged. Nothing is staged."""
+    working = hash_readable_files(repo, [file.name for file in expected])
+    oids = {}
+    to_convert = []
+    for file in expected:
+        if file.name not in working:
+            if not index.is_sparse(file.path):
+                return file
+        elif file.path in index and index[file.path].oid == working[file.name].oid:
+            # Bytes that the index holds already stay as they are; any others go through git's conversion.
+            oids[file.name] = working[file.name].oid
+        else:
+            to_convert.append(file.name)
+    oids |= repo.ids_if_added(to_convert, store=True)
+
+    digests = blob_digests(repo, oids.values(), working.values())
+    for file, digest in expected.items():
+        if file.name in oids and digests[oids[file.name]] != digest:
+            return file
+    return None

@@ -1,93 +1,81 @@
-"""`lock-rewritten`: the lock against its own history."""
+"""Findings for a lock that breaks an invariant of its history."""
 
-from collections.abc import Iterator
-
-from goldgate.core import cache
-from goldgate.core.errors import GoldgateError
-from goldgate.core.findings import Finding, Place, error
-from goldgate.core.git import Repo
+from goldgate.core.findings import Finding, Place
 from goldgate.core.quoting import shell_path
-from goldgate.lock.history.invariants import Frozen, Ledger, Recorded
-from goldgate.lock.history.replay import Past
-from goldgate.lock.lockfile import LOCK, RESTORE, Lock, Move
+from goldgate.lock.history.invariants import LockIndex, StaysClosed, StaysFrozen, StaysRecorded
+from goldgate.lock.history.replay import History
+from goldgate.lock.lockfile import LOCK, RESTORE, Lock
+from goldgate.lock.rules import LOCK_REWRITTEN
 
-_MEMORY = "history"
 
+def rewrite_findings(history: History, lock: Lock) -> list[Finding]:
+    index = LockIndex(lock)
+    pools = set()
+    for invariant in history.invariants:
+        if isinstance(invariant, StaysFrozen) and invariant.is_pool:
+            pools.add(invariant.subject)
 
-def rewrites(past: Past, lock: Lock) -> Iterator[Finding]:
-    ledger = Ledger(lock)
-    pools = {(each.path, each.sha256) for each in past.promises if isinstance(each, Frozen) and each.questions}
-    for promise, commit in past.broken_by(lock).items():
-        if isinstance(promise, Recorded):
-            yield _lost_record(promise, commit)
-        elif promise.sha256 is None:
-            yield from _changed_set(ledger, promise, commit)
+    findings = []
+    for invariant, commit in history.broken_by(lock).items():
+        if isinstance(invariant, StaysRecorded):
+            findings.append(_lost_record(invariant, commit))
+        elif isinstance(invariant, StaysClosed):
+            findings += _changed_set(index, invariant, commit)
         else:
-            yield _changed_entry(ledger, promise, commit, (promise.path, promise.sha256) in pools)
+            findings.append(_changed_file(index, invariant, commit, is_pool=invariant.subject in pools))
+    return findings
 
 
-def _lost_record(promise: Recorded, commit: str) -> Finding:
-    record = promise.record
-    kind = "move" if isinstance(record, Move) else "retirement"
-    message = f"the record of its {kind}, made in {commit[:10]}, is gone from {LOCK} or was edited"
+def lock_gone(last_commit: str, is_on_disk: bool) -> Finding:
+    state = "is no longer tracked" if is_on_disk else "is gone"
+    message = f"the lock {state}, but commit {last_commit[:10]} has one"
+    data = {"commit": last_commit, "change": "lock"}
+    return LOCK_REWRITTEN.finding(Place(LOCK), message, f"Put it back: {RESTORE}", data)
+
+
+def _lost_record(invariant: StaysRecorded, commit: str) -> Finding:
+    record = invariant.record
+    message = f"the record of its {record.kind}, made in {commit[:10]}, is gone from {LOCK} or was edited"
     hint = f"These records stay for good. Put it back: {RESTORE}"
-    return error("lock-rewritten", Place(record.path), message, hint, commit=commit, change="record")
+    return LOCK_REWRITTEN.finding(Place(record.subject.path), message, hint, {"commit": commit, "change": "record"})
 
 
-def _changed_set(ledger: Ledger, promise: Frozen, commit: str) -> Iterator[Finding]:
-    homes = ledger.homes(promise)
-    if not homes:
+def _changed_set(index: LockIndex, invariant: StaysClosed, commit: str) -> list[Finding]:
+    data = {"commit": commit, "change": "set"}
+    folders = index.current_paths(invariant)
+    if not folders:
+        path = invariant.subject.path
         message = f"was a closed set in {commit[:10]}, and {LOCK} no longer says so"
-        yield error("lock-rewritten", Place(promise.path), message, _way_out(promise.path), commit=commit, change="set")
-        return
-    for path in ledger.intruders(promise, homes[0]):
-        message = f"was added in {LOCK} to {homes[0]}, a set that was closed in {commit[:10]}"
-        yield error("lock-rewritten", Place(path), message, _way_out(homes[0]), commit=commit, change="set")
+        return [LOCK_REWRITTEN.finding(Place(path), message, _undo_or_retire(path), data)]
+
+    folder = folders[0]
+    message = f"was added in {LOCK} to {folder}, a set that was closed in {commit[:10]}"
+    hint = _undo_or_retire(folder)
+    unlisted = index.unlisted_members(invariant, folder)
+    return [LOCK_REWRITTEN.finding(Place(path), message, hint, data) for path in unlisted]
 
 
-def _changed_entry(ledger: Ledger, promise: Frozen, commit: str, pool: bool) -> Finding:
-    now = ledger.lock.files.get(promise.path)
-    if ledger.homes(promise):
-        change, message = "pool", f"was a question pool in {commit[:10]}, and {LOCK} no longer says so"
-    elif now:
-        change, message = "digest", f"has another digest in {LOCK} than the one it was frozen with in {commit[:10]}"
+def _changed_file(index: LockIndex, invariant: StaysFrozen, commit: str, is_pool: bool) -> Finding:
+    path, expected = invariant.subject
+    entry = index.lock.files.get(path)
+    if index.current_paths(invariant):
+        change = "pool"
+        message = f"was a question pool in {commit[:10]}, and {LOCK} no longer says so"
+    elif entry:
+        change = "digest"
+        message = f"has another digest in {LOCK} than the one it was frozen with in {commit[:10]}"
     else:
-        change, message = "entry", f"was frozen in {commit[:10]}, and is gone from {LOCK} without a move or retirement"
-    data = {"commit": commit, "change": change, "expected": promise.sha256, "actual": now and now.sha256, "pool": pool}
-    return error("lock-rewritten", Place(promise.path), message, _way_out(promise.path), **data)
+        change = "entry"
+        message = f"was frozen in {commit[:10]}, and is gone from {LOCK} without a move or retirement"
+    data = {
+        "commit": commit,
+        "change": change,
+        "expected": expected,
+        "actual": entry.sha256 if entry else None,
+        "pool": is_pool,
+    }
+    return LOCK_REWRITTEN.finding(Place(path), message, _undo_or_retire(path), data)
 
 
-def _way_out(path: str) -> str:
+def _undo_or_retire(path: str) -> str:
     return f'Undo it: {RESTORE}  Or, if it is meant: goldgate retire {shell_path(path)} --reason "why"'
-
-
-def lock_gone(past: Past, how: str) -> Finding:
-    commit = past.last_commit or ""
-    message = f"the lock {how}, but commit {commit[:10]} has one"
-    return error("lock-rewritten", Place(LOCK), message, f"Put it back: {RESTORE}", commit=commit, change="lock")
-
-
-def known_sound(repo: Repo, oid: str) -> bool:
-    """Whether this very lock passed before, against a history in which the lock had the same versions."""
-    tips = repo.tips()
-    remembered = (cache.recall(repo.git_dir, _MEMORY) or b"").decode().split()
-    if repo.shallow or len(tips) != 1 or len(remembered) != 2 or remembered[0] != oid:
-        return False
-    if remembered[1] == tips[0]:
-        return True
-    try:
-        between = repo.commits_between(LOCK, remembered[1], tips[0])
-    except GoldgateError:  # The remembered commit has been collected.
-        return False
-    if any(len(parents) < 2 for parents in between.values()):
-        return False
-    if any(each != oid for each in repo.blob_ids([f"{merge}:{LOCK}" for merge in between])):
-        return False
-    note_sound(repo, oid)
-    return True
-
-
-def note_sound(repo: Repo, oid: str) -> None:
-    tips = repo.tips()
-    if len(tips) == 1 and not repo.shallow:
-        cache.remember(repo.git_dir, _MEMORY, f"{oid} {tips[0]}".encode())

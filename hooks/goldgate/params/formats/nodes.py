@@ -7,12 +7,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from goldgate.core import limits
-from goldgate.core.document import Document, load
+from goldgate.core.document import Document
 from goldgate.core.errors import InputError
 from goldgate.core.findings import Place
+from goldgate.core.frontmatter import front_matter
+from goldgate.core.loading import load_document
 from goldgate.core.quoting import show
 from goldgate.core.text import read_text
-from goldgate.core.yamldoc import Tagged, front_matter, parse_yaml
+from goldgate.core.yamldoc import parse_yaml
+from goldgate.core.yamlscalars import Tagged
 from goldgate.params.model import Param, common_name
 
 _LONGEST_CHAIN = 40
@@ -69,14 +72,14 @@ class Node:
     def param(self) -> Param:
         return Param(self.value, self.place, self.templated)
 
-    def fault(self, cause: str, hint: str | None = None) -> InputError:
-        return self.place.fault(cause, hint)
+    def error(self, cause: str, hint: str | None = None) -> InputError:
+        return self.place.error(cause, hint)
 
 
 def collect(node: Node, *, without: tuple[str, ...] = (), nested: tuple[str, ...] = ()) -> dict[str, Param]:
     """A mapping's members under their common names. Those of the ``nested`` mappings join them, and win."""
     if node.value is not None and not isinstance(node.value, dict) and not node.templated:
-        raise node.fault(f"{node.keys[-1] if node.keys else 'the file'} must be a mapping of parameters")
+        raise node.error(f"{node.keys[-1] if node.keys else 'the file'} must be a mapping of parameters")
     params: dict[str, Param] = {}
     inner: dict[str, Param] = {}
     for key, member in node.items():
@@ -120,7 +123,7 @@ class Files:
         """Whether a reference leads to a file. One that leads outside the repository raises."""
         path = self.locate(origin, reference)
         if "\0" in path or path.startswith("//") or not self._inside(path):
-            raise origin.fault(f"{show(reference)} lies outside the repository", "Only references inside it are read.")
+            raise origin.error(f"{show(reference)} lies outside the repository", "Only references inside it are read.")
         self.asked.add(path)
         return os.path.isfile(os.path.join(self.root, path))
 
@@ -128,18 +131,18 @@ class Files:
         """Open the file that ``origin`` refers to, by a path from its own folder."""
         path = self.locate(origin, reference)
         if not self.exists(origin, reference):
-            raise origin.fault(f"{show(reference)} does not exist", "Correct the reference, or add the file.")
+            raise origin.error(f"{show(reference)} does not exist", "Correct the reference, or add the file.")
         return self._open(path, self.step(origin, path)[:-1])
 
     def step(self, origin: Node, target: str) -> tuple[str, ...]:
         """The trail after one more reference, which may neither close a cycle nor go on without end."""
         self._references += 1
         if target in origin.trail:
-            raise origin.fault(f"the references form a cycle: {' -> '.join((*origin.trail, target))}", "Break it.")
+            raise origin.error(f"the references form a cycle: {' -> '.join((*origin.trail, target))}", "Break it.")
         if len(origin.trail) > _LONGEST_CHAIN:
-            raise origin.fault(f"references nest deeper than the limit of {_LONGEST_CHAIN} files")
+            raise origin.error(f"references nest deeper than the limit of {_LONGEST_CHAIN} files")
         if self._references > _MOST_REFERENCES:
-            raise origin.fault(f"one file leads to more than the limit of {_MOST_REFERENCES:,} references")
+            raise origin.error(f"one file leads to more than the limit of {_MOST_REFERENCES:,} references")
         return (*origin.trail, target)
 
     def included(self, node: Node) -> Iterator[Node]:
@@ -164,7 +167,7 @@ def _parse(file: str, path: str) -> tuple[Document, bool]:
     """The document, and whether it is a prompt's front matter."""
     name = path.lower()
     if name.endswith((".json", ".yaml", ".yml")):
-        return load(file, path), False
+        return load_document(file, path), False
     text = read_text(file, path, limits.YAML_BYTES)
     if block := front_matter(text):
         return parse_yaml(block.yaml, path, block.first_line), True

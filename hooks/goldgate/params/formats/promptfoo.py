@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from goldgate.core.yamldoc import scalar
+from goldgate.core.yamlscalars import scalar
 from goldgate.params.formats.nodes import Files, Node, collect
 from goldgate.params.model import COMMON, Param, ParamSet, common_name
 
@@ -62,7 +62,7 @@ def _resolved(node: Node, files: Files) -> Node:
             key = unquote(step).replace("~1", "/").replace("~0", "~")
             target = target[int(key) if isinstance(target.value, list) and re.fullmatch("[0-9]{1,9}", key) else key]
         if target.value is None:
-            raise node["$ref"].fault("this $ref leads nowhere")
+            raise node["$ref"].error("this $ref leads nowhere")
         return _resolved(target, files)
     if node.text.startswith("file://") and node.text.endswith(_DATA) and not re.search(r"\{\{|\*", node.text):
         return _resolved(files.follow(node, node.text.removeprefix("file://")), files)

@@ -1,6 +1,6 @@
 """Semantic Kernel: each service in ``execution_settings``, the older ``completion``, an agent's ``model.options``."""
 
-from goldgate.core.yamldoc import scalar
+from goldgate.core.yamlscalars import scalar
 from goldgate.params.formats.nodes import Files, Node, collect, model_from
 from goldgate.params.model import COMMON, Param, ParamSet, common_name, snake_case
 

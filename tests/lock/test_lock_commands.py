@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goldgate.core.errors import InputError
-from goldgate.lock.lockfile import dump_lock, parse_lock
+from goldgate.lock.reader import parse_lock
+from goldgate.lock.writer import dump_lock
 from mutations import mutated
 from support import SAVED_AS, Repo, posix_only, sha256
 

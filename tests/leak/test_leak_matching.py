@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rapidfuzz import fuzz
 
-from goldgate.core.stream import read_pieces
+from goldgate.core.stream import read_chunks
 from goldgate.leak.match.matcher import Matcher
 from goldgate.leak.match.normalise import letter_bytes, letters
 from goldgate.pools.read import parse_pool
@@ -73,7 +73,7 @@ def test_a_planted_question_is_found_at_its_place_across_any_boundary(
     text = before + SPELLINGS[spelling](QUESTIONS[number]) + '"\n' + "\n".join(noise)
     data = text.replace("\n", end).encode(encoding)
     found = [
-        each for share in range(shares) for each in MATCHER.search(read_pieces(io.BytesIO(data), size), share, shares)
+        each for share in range(shares) for each in MATCHER.search(read_chunks(io.BytesIO(data), size), share, shares)
     ]
     assert [(each.question, each.similarity, each.spot[1:]) for each in found] == [(number, 100, (len(noise) + 1, 6))]
 

@@ -1,0 +1,67 @@
+"""What kind of file a path is. This is the only place that knows suffixes."""
+
+from collections.abc import Collection
+from enum import Enum, auto
+
+
+class FileType(Enum):
+    JSON = auto()
+    JSON_LINES = auto()
+    YAML = auto()
+    CSV = auto()
+    MARKDOWN = auto()
+    TEXT = auto()
+    NOTEBOOK = auto()
+    PROMPTY = auto()
+    DOTPROMPT = auto()
+    PYTHON = auto()
+    TYPESCRIPT = auto()
+    TSX = auto()
+    JAVASCRIPT = auto()
+    OTHER_SOURCE = auto()
+    UNKNOWN = auto()
+
+
+SUFFIXES = {
+    FileType.JSON: (".json",),
+    FileType.JSON_LINES: (".jsonl", ".ndjson"),
+    FileType.YAML: (".yaml", ".yml"),
+    FileType.CSV: (".csv", ".tsv", ".tab"),
+    FileType.MARKDOWN: (".md", ".markdown", ".mdx"),
+    FileType.TEXT: (".txt",),
+    FileType.NOTEBOOK: (".ipynb",),
+    FileType.PROMPTY: (".prompty",),
+    FileType.DOTPROMPT: (".prompt",),
+    FileType.PYTHON: (".py",),
+    FileType.TYPESCRIPT: (".ts", ".mts", ".cts"),
+    FileType.TSX: (".tsx",),
+    FileType.JAVASCRIPT: (".js", ".jsx", ".mjs", ".cjs"),
+    FileType.OTHER_SOURCE: (".go", ".rs", ".java", ".rb", ".cs"),
+}
+
+# The groups are tuples because `in` then compares by identity; an Enum's hash is computed in Python.
+RECORDS = (FileType.JSON, FileType.JSON_LINES)
+"""What runs are kept in."""
+
+DOCUMENTS = (FileType.JSON, FileType.YAML)
+"""Files that hold one value, which `loading.load_document` reads."""
+
+PROSE = (FileType.MARKDOWN, FileType.TEXT)
+
+DATA = (*RECORDS, *PROSE, FileType.YAML, FileType.CSV, FileType.NOTEBOOK)
+"""Files that teams keep questions, answers and logs in."""
+
+SOURCE_CODE = (FileType.PYTHON, FileType.TYPESCRIPT, FileType.TSX, FileType.JAVASCRIPT, FileType.OTHER_SOURCE)
+
+_BY_SUFFIX = {suffix: kind for kind, suffixes in SUFFIXES.items() for suffix in suffixes}
+
+
+def file_type(path: str) -> FileType:
+    """The type that the name's last suffix stands for, in any case."""
+    _, dot, extension = path.rpartition(".")
+    return _BY_SUFFIX.get(dot + extension.lower(), FileType.UNKNOWN)
+
+
+def suffixes_of(kinds: Collection[FileType]) -> list[str]:
+    """The suffixes of these types, in lower case, for a message or a pattern."""
+    return [suffix for kind in kinds for suffix in SUFFIXES[kind]]

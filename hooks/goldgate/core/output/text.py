@@ -1,0 +1,34 @@
+"""A report as lines for a terminal."""
+
+from collections.abc import Iterator
+
+from goldgate.core.findings import Finding, Report, in_order
+from goldgate.core.quoting import printable
+
+_COLOURS = {"error": "\x1b[1;31m", "warning": "\x1b[1;33m"}
+_NO_COLOUR = "\x1b[0m"
+
+
+def as_text(report: Report, colour: bool = False) -> str:
+    lines = []
+    for finding, hint in with_hints(report):
+        path, line, column = finding.place
+        place = f"{printable(path)}:{line or 1}:{column or 1}"
+        severity: str = finding.severity
+        if colour:
+            severity = f"{_COLOURS[severity]}{severity}{_NO_COLOUR}"
+        lines.append(f"{place}: {severity} [{finding.rule.id}] {printable(finding.message)}\n")
+        if hint:
+            lines.append(f"    {printable(hint)}\n")
+    return "".join(lines)
+
+
+def with_hints(report: Report) -> Iterator[tuple[Finding, str | None]]:
+    """Yield the findings in order, each with the hint to print. The report's advice follows the last error's."""
+    findings = in_order(report.findings)
+    last_error = next((finding for finding in reversed(findings) if finding.is_error), None)
+    for finding in findings:
+        if report.advice and finding is last_error:
+            yield finding, " ".join(filter(None, (finding.hint, report.advice)))
+        else:
+            yield finding, finding.hint

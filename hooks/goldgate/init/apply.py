@@ -1,0 +1,59 @@
+"""Carrying the plan out: all of it, or none."""
+
+from goldgate.core.git import Repo
+from goldgate.core.hookconfig import CONFIG
+from goldgate.core.text import decode
+from goldgate.init.assets import Assets
+from goldgate.init.config import Config
+from goldgate.init.origin import Origin
+from goldgate.init.plan import Plan, config_bytes
+from goldgate.leak.allow import allow_uses
+from goldgate.leak.uses import Use, find_uses_of
+from goldgate.lock.edit.freeze import freeze
+from goldgate.lock.edit.transaction import exclusive, save
+from goldgate.lock.lockfile import Lock
+from goldgate.lock.reader import load_lock_or_empty
+
+
+def apply_plan(repo: Repo, plan: Plan, origin: Origin) -> list[Use]:
+    """Write and stage the lock, the policy and the configuration. Returns the uses that were allowed."""
+    with exclusive(repo):
+        other_files = {}
+        if plan.prompts.policy:
+            other_files[plan.prompts.policy_path] = plan.prompts.policy.encode()
+        # The hooks are written last: after a kill, none is configured without what it needs.
+        if plan.new_hooks or plan.fixers:
+            other_files[CONFIG] = _edited_config(repo, plan, origin)
+
+        lock = None
+        uses = []
+        if plan.assets.to_freeze:
+            lock = load_lock_or_empty(repo.root)
+            uses = _freeze_assets(repo, lock, plan.assets)
+        save(repo, lock, other_files)
+    return uses
+
+
+def _freeze_assets(repo: Repo, lock: Lock, assets: Assets) -> list[Use]:
+    freeze(repo, lock, list(assets.to_freeze), include_untracked=False)
+    if not assets.pools:
+        return []
+    freeze(repo, lock, list(assets.pools), as_pools=True)
+    uses = find_uses_of(repo, lock, assets.pools)
+    allow_uses(lock, uses, "in use before goldgate init")
+    return uses
+
+
+def _edited_config(repo: Repo, plan: Plan, origin: Origin) -> bytes:
+    """The file is read again, since it may have changed while the user was reading the plan."""
+    before = config_bytes(repo)
+    config = Config(decode(before, CONFIG))
+    config.keep_fixers_off(plan.frozen, plan.frozen_pattern)
+    hooks = [hook for hook in plan.new_hooks if not config.has(hook["id"])]
+    if hooks:
+        config.add_hooks(hooks, origin.url, origin.revision)
+
+    after = config.text.encode()
+    if b"\r\n" in before:
+        return after.replace(b"\n", b"\r\n")
+    return after

@@ -1,0 +1,34 @@
+"""The rules of golden-leak."""
+
+from goldgate.core.findings import Rule
+
+_MANUAL = "golden-leak.md#rules"
+
+GOLDEN_CONSUMED = Rule(
+    id="golden-consumed",
+    severity="error",
+    summary="A Golden question is copied outside its pool.",
+    remedy="Write a new question, or let the file use it with `goldgate allow`.",
+    manual=_MANUAL,
+)
+GOLDEN_SIMILAR = Rule(
+    id="golden-similar",
+    severity="warning",
+    summary="A text is close to a Golden question.",
+    remedy="Move further from the Golden wording, or let the file use it with `goldgate allow`.",
+    manual=_MANUAL,
+)
+LEAK_UNCHECKED = Rule(
+    id="leak-unchecked",
+    severity="warning",
+    summary="A data file was not searched, because it is a Git LFS pointer here.",
+    remedy="Fetch it with `git lfs pull`, at least in one CI job.",
+    manual=_MANUAL,
+)
+PARSE_ERROR = Rule(
+    id="parse-error",
+    severity="error",
+    summary="A file cannot be opened, so it was not searched.",
+    remedy="Check the path and its permissions.",
+    manual=_MANUAL,
+)

@@ -1,0 +1,79 @@
+"""Finding the uses of Golden questions in the repository's files."""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from goldgate.core.errors import GoldgateError
+from goldgate.core.findings import Place
+from goldgate.core.git import Repo
+from goldgate.core.paths import nfc
+from goldgate.leak.exemptions import Exemptions, Pair
+from goldgate.leak.match.pattern import COPY
+from goldgate.leak.scan import ScannedFile, scan
+from goldgate.lock.lockfile import LOCK, Lock
+from goldgate.pools.question import Question
+from goldgate.pools.read import read_pool
+
+
+class Use(NamedTuple):
+    place: Place
+    question: Question
+    similarity: float
+
+    @property
+    def is_copy(self) -> bool:
+        return self.similarity >= COPY
+
+    @property
+    def pair(self) -> Pair:
+        return Pair(nfc(self.place.path), self.question.pool, str(self.question.id))
+
+
+class Search(NamedTuple):
+    files: list[ScannedFile]
+    uses: list[Use]
+
+
+def golden_questions(repo: Repo, lock: Lock) -> list[Question]:
+    if not lock.pools:
+        raise GoldgateError(f"{LOCK} marks no question pool", "Mark one: goldgate freeze --questions PATH")
+    questions = []
+    for path, entry in sorted(lock.pools.items()):
+        questions += read_pool(repo, path, entry.field)
+    return questions
+
+
+def find_uses(repo: Repo, lock: Lock, names: Sequence[str] | None = None, *, allowed_too: bool = False) -> Search:
+    """Search these files, or all tracked files."""
+    questions = golden_questions(repo, lock)
+    exemptions = Exemptions(repo, lock, [] if allowed_too else lock.allowed)
+    if names is None:
+        names = on_disk(repo, repo.tracked())
+    to_search = [name for name in dict.fromkeys(names) if not exemptions.cover_file(name)]
+
+    files = scan(repo.root, to_search, tuple(question.text for question in questions))
+    uses = []
+    for file in files:
+        for match in file.matches:
+            place = Place(file.name, match.position.line, match.position.column)
+            use = Use(place, questions[match.question], _rounded_down(match.similarity))
+            if not exemptions.cover_pair(use.pair):
+                uses.append(use)
+    return Search(files, uses)
+
+
+def find_uses_of(repo: Repo, lock: Lock, pools: Iterable[str]) -> list[Use]:
+    """The uses, in all tracked files, of the questions of just these pools."""
+    paths = {nfc(pool) for pool in pools}
+    return [use for use in find_uses(repo, lock).uses if use.question.pool in paths]
+
+
+def on_disk(repo: Repo, names: Iterable[str]) -> list[str]:
+    """Leave out what is deleted, outside a sparse checkout, or a submodule."""
+    return [name for name in names if os.path.isfile(repo.file(name))]
+
+
+def _rounded_down(similarity: float) -> float:
+    """94.96 must not be printed as the 95 that would have blocked."""
+    return int(similarity * 10 + 1e-6) / 10

@@ -1,0 +1,56 @@
+"""Merging two versions of the lock record by record, where git's merge of their lines conflicts."""
+
+from collections import Counter
+
+from goldgate.lock.lockfile import Entry, Lock
+
+
+def merge_locks(base: Lock, ours: Lock, theirs: Lock) -> Lock:
+    merged = Lock()
+    for path in ours.files.keys() | theirs.files.keys():
+        entry = _merge_entry(base.files.get(path), ours.files.get(path), theirs.files.get(path))
+        if entry:
+            merged.files[path] = entry
+
+    for folder in ours.sets.keys() | theirs.sets.keys():
+        on_both_sides = folder in ours.sets and folder in theirs.sets
+        if on_both_sides or folder not in base.sets:
+            merged.sets[folder] = sorted({*ours.sets.get(folder, ()), *theirs.sets.get(folder, ())})
+
+    # Each record as often as the side that has it more often.
+    for record in (Counter(ours.records) | Counter(theirs.records)).elements():
+        merged.add_record(record)
+
+    kept_by_both = set(ours.allowed) & set(theirs.allowed)
+    taken_back = set(base.allowed) - kept_by_both
+    merged.allowed = [allowance for allowance in ours.allowed + theirs.allowed if allowance not in taken_back]
+    return merged
+
+
+def _merge_entry(base: Entry | None, ours: Entry | None, theirs: Entry | None) -> Entry | None:
+    """The side that changed it wins. If both did, ours does, unless we removed it."""
+    if ours == base:
+        return theirs
+    if theirs == base:
+        return ours
+    return ours or theirs
+
+
+def split_conflict(text: bytes) -> tuple[bytes, bytes]:
+    """Our and their version of a text with conflict markers."""
+    ours: list[bytes] = []
+    theirs: list[bytes] = []
+    sides_after_marker = {
+        b"<<<<<<<": [ours],
+        b"|||||||": [],
+        b"=======": [theirs],
+        b">>>>>>>": [ours, theirs],
+    }
+    sides = [ours, theirs]
+    for line in text.splitlines(keepends=True):
+        if line[:7] in sides_after_marker:
+            sides = sides_after_marker[line[:7]]
+            continue
+        for side in sides:
+            side.append(line)
+    return b"".join(ours), b"".join(theirs)

@@ -1,0 +1,104 @@
+"""Which files the arguments of `goldgate freeze` mean, and whether they can be frozen."""
+
+import os
+import posixpath
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from goldgate.core.errors import GoldgateError
+from goldgate.core.git import Repo
+from goldgate.core.index import Index, RepoPath
+from goldgate.core.paths import is_under
+from goldgate.core.quoting import shell_path
+from goldgate.lock.lockfile import LOCK, is_lockable
+
+_LITTER = {".ds_store", "thumbs.db", "desktop.ini"}
+"""What file managers leave in a folder. Unless it is tracked, it does not join a set."""
+
+_UNDECODED_BYTE = re.compile("[\ud800-\udfff]")
+
+
+class Selection(NamedTuple):
+    files: list[RepoPath]
+    """Those that were named, and those in the folders."""
+    folders: list[str]
+
+
+def select(repo: Repo, index: Index, arguments: Sequence[RepoPath], include_untracked: bool) -> Selection:
+    untracked: set[RepoPath] = set()
+    if include_untracked and any(argument.path not in index for argument in arguments):
+        untracked = {RepoPath.of(name) for name in repo.untracked()}
+
+    files = []
+    folders = []
+    for argument in arguments:
+        _refuse_outside(argument.name)
+        file = repo.file(argument.name)
+        if os.path.isdir(file) and not os.path.islink(file):
+            folders.append(argument.path)
+            files += _files_in_folder(repo, index, untracked, argument)
+        elif _is_absent(repo, index, argument):
+            raise GoldgateError(f"{argument.name} does not exist")
+        elif argument.path in index:
+            files.append(argument)
+        else:
+            files.append(_untracked_file(repo, untracked, argument))
+
+    for selected in files:
+        _refuse_special(repo, index, selected)
+    return Selection(list(dict.fromkeys(files)), folders)
+
+
+def _refuse_outside(name: str) -> None:
+    if name in (".", LOCK):
+        raise GoldgateError(f"{LOCK} cannot freeze itself", "Name the files or folders that are Golden.")
+    if not is_lockable(name) or ".git" in name.split("/"):
+        raise GoldgateError(f"{name} is not inside the work tree")
+
+
+def _is_absent(repo: Repo, index: Index, file: RepoPath) -> bool:
+    return not os.path.lexists(repo.file(file.name)) and not index.is_sparse(file.path)
+
+
+def _untracked_file(repo: Repo, untracked: set[RepoPath], typed: RepoPath) -> RepoPath:
+    """Git's own spelling of a new file: on Windows and macOS, a name typed in another case opens it too."""
+    if typed in untracked:
+        return typed
+    if repo.is_ignored(typed.name):
+        hint = f"Track it first: git add --force {shell_path(typed.name)}"
+        raise GoldgateError(f"{typed.name} is ignored by git", hint)
+    for file in untracked:
+        if file.path.lower() == typed.path.lower():
+            return file
+    hint = "Check the case of the name. Files in a submodule or behind a symbolic link cannot be frozen."
+    raise GoldgateError(f"{typed.name} is not a file of this repository", hint)
+
+
+def _files_in_folder(repo: Repo, index: Index, untracked: set[RepoPath], folder: RepoPath) -> list[RepoPath]:
+    files = [RepoPath(entry.path, entry.name) for entry in index if is_under(entry.path, folder.path)]
+    for file in untracked:
+        if is_under(file.path, folder.path) and posixpath.basename(file.path).lower() not in _LITTER:
+            files.append(file)
+    if not files:
+        raise GoldgateError(f"{folder.name} has no file that git tracks or would add")
+
+    files.sort()
+    for file in files:
+        if _is_absent(repo, index, file):
+            raise GoldgateError(f"{file.name} is tracked but deleted", "Restore it or stage its deletion, then freeze.")
+    return files
+
+
+def _refuse_special(repo: Repo, index: Index, file: RepoPath) -> None:
+    name = file.name
+    staged = index.get(file.path)
+    if os.path.islink(repo.file(name)) or (staged and staged.is_link):
+        raise GoldgateError(f"{name} is a symbolic link, which cannot be frozen", "Freeze the file that it points to.")
+    # Git lists an untracked repository as its folder, with a slash.
+    if name.endswith("/") or (staged and not staged.is_regular):
+        raise GoldgateError(f"{name} is a submodule, which cannot be frozen", "Freeze its files in its own repository.")
+    if staged and staged.is_unmerged:
+        raise GoldgateError(f"{name} has an unresolved merge conflict", "Resolve it first.")
+    if not is_lockable(name) or _UNDECODED_BYTE.search(name):
+        raise GoldgateError(f"{name}: the lock holds only UTF-8 names that every system can read", "Rename it.")

@@ -1,0 +1,60 @@
+"""The text of ``golden.lock``: one sorted line per record, so that diffs and merges stay small."""
+
+import json
+from typing import Any
+
+from goldgate.lock.lockfile import VERSION, Entry, FrozenFile, Lock, Move, Record
+
+
+def dump_lock(lock: Lock) -> bytes:
+    files = [f"{_json(path)}: {_json(_entry_fields(entry))}" for path, entry in sorted(lock.files.items())]
+    sets = [f"{_json(folder)}: {_json(_set_fields(retired))}" for folder, retired in sorted(lock.sets.items())]
+    moved = [_json(_record_fields(move)) for move in lock.moved]
+    retired = [_json(_record_fields(retirement)) for retirement in lock.retired]
+    allowed = {_json(allowance._asdict()) for allowance in lock.allowed}
+    sections = [
+        f'  "version": {VERSION}',
+        _section("files", "{}", files),
+        _section("sets", "{}", sets),
+        _section("moved", "[]", sorted(moved)),
+        _section("retired", "[]", sorted(retired)),
+        _section("allowed", "[]", sorted(allowed)),
+    ]
+    text = "{\n" + ",\n".join(sections) + "\n}\n"
+    return text.encode("utf-8", "backslashreplace")
+
+
+def _entry_fields(entry: Entry) -> dict[str, Any]:
+    fields: dict[str, Any] = {"sha256": entry.sha256}
+    if entry.is_pool:
+        fields["questions"] = True
+    if entry.field is not None:
+        fields["field"] = entry.field
+    return fields
+
+
+def _set_fields(retired: list[str]) -> dict[str, Any]:
+    return {"retired": sorted(retired)} if retired else {}
+
+
+def _record_fields(record: Record) -> dict[str, Any]:
+    fields = {"path": record.subject.path}
+    if isinstance(record, Move):
+        fields["to"] = record.to
+    else:
+        fields["reason"] = record.reason
+    if isinstance(record.subject, FrozenFile):
+        fields["sha256"] = record.subject.sha256
+    return fields
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _section(name: str, brackets: str, lines: list[str]) -> str:
+    if not lines:
+        return f'  "{name}": {brackets}'
+    opening, closing = brackets[0], brackets[1]
+    body = ",\n".join(f"    {line}" for line in lines)
+    return f'  "{name}": {opening}\n{body}\n  {closing}'

@@ -1,0 +1,65 @@
+"""The sections of `goldgate status` about sampling parameters."""
+
+import os
+
+from goldgate.core.errors import InputError
+from goldgate.core.git import Repo
+from goldgate.core.hookconfig import CONFIG, listed_hooks
+from goldgate.core.loading import load_document
+from goldgate.params.bypass import FLAG, bypasses_per_month
+from goldgate.params.drift import spell
+from goldgate.params.model import COMMON, ParamSet
+from goldgate.params.policy import DEFAULT_POLICY, load_policy
+from goldgate.params.redact import safe
+from goldgate.params.sources import candidates, survey
+
+
+def parameter_sections(repo: Repo, policy_file: str | None) -> dict[str, list[str]]:
+    policy_file = policy_file or _configured_policy(repo)
+    if policy_file or os.path.lexists(repo.file(DEFAULT_POLICY)):
+        sections = _source_sections(repo, policy_file)
+    else:
+        sections = {"Gates": [f"there is no policy at {DEFAULT_POLICY}"]}
+
+    newest_first = sorted(bypasses_per_month(repo).items(), reverse=True)
+    sections[f"Bypasses with {FLAG}"] = [f"{month}  {number}" for month, number in newest_first]
+    return sections
+
+
+def _configured_policy(repo: Repo) -> str | None:
+    """The policy that the llm-params hook is given, if it is not the default."""
+    try:
+        config = load_document(repo.file(CONFIG), CONFIG).value
+    except InputError:
+        return None
+
+    words = []
+    for hook in listed_hooks(config):
+        arguments = hook.settings.get("args")
+        if hook.id != "llm-params" or not isinstance(arguments, list):
+            continue
+        for argument in map(str, arguments):
+            words += argument.split("=", 1) if argument.startswith("--") else [argument]
+    if "--policy" not in words[:-1]:
+        return None
+    return repo.file(words[words.index("--policy") + 1])
+
+
+def _source_sections(repo: Repo, policy_file: str | None) -> dict[str, list[str]]:
+    policy = load_policy(repo.root, policy_file)
+    sections: dict[str, list[str]] = {"Gates": []}
+    for source in survey(repo.root, policy, candidates(repo.root, policy)):
+        lines = sections.setdefault("Gates" if source.gate else "Prompt files", [])
+        if source.fault:
+            lines.append(f"{source.gate or source.path}  unreadable: {source.fault.cause}")
+        for param_set in source.sets:
+            lines.append(f"{source.name(param_set)}  {_common_values(param_set)}")
+    return sections
+
+
+def _common_values(param_set: ParamSet) -> str:
+    values = []
+    for name in COMMON:
+        if name in param_set.params:
+            values.append(f"{name}={spell(safe(name, param_set.params[name].value))}")
+    return " ".join(values) or "no parameters"
