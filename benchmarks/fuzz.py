@@ -90,7 +90,7 @@ def leak(file: Path) -> None:
     data = file.read_bytes()
     lines = "".join(read_chunks(io.BytesIO(data), 1 << 20)).split("\n")
     for match in Matcher([*QUESTIONS, lines[0]]).search(read_chunks(io.BytesIO(data), 61)):
-        assert match.spot.line >= 1 and match.spot.column >= 1 and 85 <= match.similarity <= 100
+        assert match.position.line >= 1 and match.position.column >= 1 and 85 <= match.similarity <= 100
 
 
 def log(file: Path) -> None:

@@ -75,7 +75,9 @@ def test_a_planted_question_is_found_at_its_place_across_any_boundary(
     found = [
         each for share in range(shares) for each in MATCHER.search(read_chunks(io.BytesIO(data), size), share, shares)
     ]
-    assert [(each.question, each.similarity, each.spot[1:]) for each in found] == [(number, 100, (len(noise) + 1, 6))]
+    assert [(each.question, each.similarity, each.position[1:]) for each in found] == [
+        (number, 100, (len(noise) + 1, 6))
+    ]
 
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
@@ -83,7 +85,7 @@ def test_in_one_long_line_no_cut_tears_a_question(spelling):
     planted = SPELLINGS[spelling](LONG_JA)
     text = "".join(f"{'z' * (900 + number)}|{planted}|" for number in range(60))
     found = list(MATCHER.search(text[at : at + 777] for at in range(0, len(text), 777)))
-    assert [text[each.spot.offset :].startswith(planted) and each.similarity for each in found] == [100] * 60
+    assert [text[each.position.offset :].startswith(planted) and each.similarity for each in found] == [100] * 60
 
 
 @given(
@@ -162,7 +164,7 @@ def test_a_copy_is_not_also_reported_as_a_rewording_of_its_neighbour():
 def test_a_question_that_is_mostly_one_repeated_digit():
     question = f"Which number is {'9' * 5000} plus one?"
     text = f"{'9' * 20_000}\n{'z' * 6000}\n{question}"
-    assert [match.spot.line for match in Matcher([question]).search([text]) if match.similarity == 100] == [3]
+    assert [match.position.line for match in Matcher([question]).search([text]) if match.similarity == 100] == [3]
 
 
 def test_each_of_thousands_of_questions_on_one_template_is_found():
