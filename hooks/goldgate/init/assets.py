@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Container
 from typing import Any, NamedTuple
 
 from goldgate.core import filetypes
@@ -44,22 +45,28 @@ def find_assets(repo: Repo, lock: Lock, index: Index, files: list[IndexEntry]) -
             to_freeze[name] = reason
 
     for folder in _golden_folders([file.name for file in files]):
-        inside = [entry.name for entry in index if is_under(entry.name, folder)]
-        members = [name for name in inside if name in declarations and not _is_about_the_folder(name)]
-        if members == inside:
-            for name in members:
-                to_freeze.pop(name, None)
-            size = count(len(members), "file")
-            to_freeze[folder] = f"a folder named {posixpath.basename(folder)}: {size}, as a closed set"
-        else:
-            for name in members:
-                to_freeze.setdefault(name, f"it lies in {folder}")
+        _add_golden_folder(to_freeze, folder, index, undecided=declarations.keys())
 
     assets = Assets(dict(sorted(to_freeze.items())), pools={})
     for name, declaration in declarations.items():
         if assets.include(name) and (questions := _pool_questions(repo, name, declaration)):
             assets.pools[name] = count(len(questions), "question")
     return assets
+
+
+def _add_golden_folder(to_freeze: dict[str, str], folder: str, index: Index, undecided: Container[str]) -> None:
+    """Add it as a closed set if all its files are assets; else add those that are."""
+    inside = [entry.name for entry in index if is_under(entry.name, folder)]
+    members = [name for name in inside if name in undecided and not _is_about_the_folder(name)]
+    if members != inside:
+        for name in members:
+            to_freeze.setdefault(name, f"it lies in {folder}")
+        return
+
+    for name in members:
+        to_freeze.pop(name, None)
+    size = count(len(members), "file")
+    to_freeze[folder] = f"a folder named {posixpath.basename(folder)}: {size}, as a closed set"
 
 
 def _undecided(lock: Lock, files: list[IndexEntry]) -> list[str]:

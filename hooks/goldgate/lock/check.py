@@ -55,10 +55,18 @@ def _locks_to_check(repo: Repo, index: Index) -> dict[str, Lock]:
 
 def _check_history(repo: Repo, locks: dict[str, Lock], is_tracked: bool, use_cache: bool) -> list[Finding]:
     # A verdict is remembered only in the everyday state: one lock, which git tracks.
-    cache_key = next(iter(locks)) if len(locks) == 1 and is_tracked else None
-    if cache_key and use_cache and cache.passed_before(repo, cache_key):
+    if len(locks) != 1 or not is_tracked:
+        return _replay_and_compare(repo, locks, is_tracked)
+    [oid] = locks
+    if use_cache and cache.passed_before(repo, oid):
         return []
+    findings = _replay_and_compare(repo, locks, is_tracked)
+    if not findings:
+        cache.remember_pass(repo, oid)
+    return findings
 
+
+def _replay_and_compare(repo: Repo, locks: dict[str, Lock], is_tracked: bool) -> list[Finding]:
     from goldgate.lock.history.findings import lock_gone, rewrite_findings
     from goldgate.lock.history.replay import replay
 
@@ -71,8 +79,6 @@ def _check_history(repo: Repo, locks: dict[str, Lock], is_tracked: bool, use_cac
         findings += rewrite_findings(history, lock)
     if history.last_commit and not (locks and is_tracked):
         findings.append(lock_gone(history.last_commit, is_on_disk=bool(locks)))
-    if cache_key and not findings:
-        cache.remember_pass(repo, cache_key)
     return findings
 
 

@@ -78,21 +78,24 @@ def _put_back_set(index: LockIndex, invariant: StaysClosed) -> None:
 def _best_readable_lock(repo: Repo) -> Lock | None:
     """The working lock; else the sides of its conflict, merged; else the staged one."""
     working = lock_bytes(repo.root)
-    if lock := _parse_if_readable(working):
-        return lock
+    return _parse_if_readable(working) or _merged_sides(repo) or _staged_lock(repo) or _merged_markers(working or b"")
 
+
+def _merged_sides(repo: Repo) -> Lock | None:
     base, ours, theirs = (_read_blob(repo, oid) for oid in repo.conflict_sides(LOCK))
     if ours and theirs:
         return merge_locks(base or Lock(), ours, theirs)
-    if ours or theirs:
-        return ours or theirs
+    return ours or theirs
 
-    [staged_oid] = repo.blob_ids([f":0:{LOCK}"])
-    if lock := _read_blob(repo, staged_oid):
-        return lock
 
-    # Conflict markers were staged or committed. Git has forgotten the sides, but the text still has them.
-    ours, theirs = map(_parse_if_readable, split_conflict(working or b""))
+def _staged_lock(repo: Repo) -> Lock | None:
+    [oid] = repo.blob_ids([f":0:{LOCK}"])
+    return _read_blob(repo, oid)
+
+
+def _merged_markers(text: bytes) -> Lock | None:
+    """Once conflict markers are staged or committed, git has forgotten the sides, but the text still has them."""
+    ours, theirs = map(_parse_if_readable, split_conflict(text))
     if ours and theirs:
         return merge_locks(Lock(), ours, theirs)
     return None

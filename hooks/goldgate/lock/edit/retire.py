@@ -22,6 +22,10 @@ def retire(repo: Repo, lock: Lock, path: str, reason: str) -> set[str]:
     subjects = {subject for subject in _held(lock) | _lost(lock, history) if is_under(subject.path, path)}
     if not subjects:
         raise GoldgateError(f"{path} is not frozen", "`goldgate status` lists what is.")
+    return _take_out(lock, history, subjects, reason)
+
+
+def _take_out(lock: Lock, history: History, subjects: set[Subject], reason: str) -> set[str]:
     folders = {subject.path for subject in subjects if isinstance(subject, ClosedSet)}
     files = {subject.path for subject in subjects if isinstance(subject, FrozenFile)}
     unlisted_members = LockIndex(lock).all_unlisted_members(history.invariants)

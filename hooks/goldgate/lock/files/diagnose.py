@@ -61,26 +61,44 @@ def find_moves(repo: Repo, lock: Lock, index: Index, missing: Mapping[str, Origi
     if not missing:
         return {}
     digests_by_oid = {original.oid: lock.files[path].sha256 for path, original in missing.items() if original}
-
-    tracked = {}
-    for entry in index:
-        if entry.is_regular and entry.path != LOCK and entry.path not in lock.files:
-            tracked[RepoPath(entry.path, entry.name)] = entry.oid
+    tracked = _unfrozen_files(lock, index)
     if not all(missing.values()):
         # History does not know the content, as in a shallow clone, so the likely files are hashed.
-        staged_changes = repo.staged_changes()
-        likely = [file for file in tracked if file.name in staged_changes] + _nearby(tracked, missing)
-        digests_by_oid |= blob_digests(repo, [tracked[file] for file in likely])
-    candidates = {file: digests_by_oid[oid] for file, oid in tracked.items() if oid in digests_by_oid}
+        digests_by_oid |= _hash_likely_files(repo, tracked, missing)
 
-    untracked = _nearby(map(RepoPath.of, repo.untracked()), missing)
-    working = hash_readable_files(repo, [file.name for file in untracked if file.path not in lock.files])
+    candidates = {file: digests_by_oid[oid] for file, oid in tracked.items() if oid in digests_by_oid}
+    candidates |= _untracked_candidates(repo, lock, missing, digests_by_oid)
+    return _pair_up(lock, missing, candidates)
+
+
+def _unfrozen_files(lock: Lock, index: Index) -> dict[RepoPath, str]:
+    """The tracked files that are not frozen, with their blob ids."""
+    files = {}
+    for entry in index:
+        if entry.is_regular and entry.path != LOCK and entry.path not in lock.files:
+            files[RepoPath(entry.path, entry.name)] = entry.oid
+    return files
+
+
+def _hash_likely_files(repo: Repo, tracked: Mapping[RepoPath, str], missing: Collection[str]) -> dict[str, str]:
+    staged_changes = repo.staged_changes()
+    likely = [file for file in tracked if file.name in staged_changes]
+    likely += _nearby(tracked, missing)
+    return blob_digests(repo, [tracked[file] for file in likely])
+
+
+def _untracked_candidates(
+    repo: Repo, lock: Lock, missing: Collection[str], digests_by_oid: Mapping[str, str]
+) -> dict[RepoPath, str]:
+    """The untracked files near the missing ones, with the digests that they would have once added."""
+    nearby = _nearby(map(RepoPath.of, repo.untracked()), missing)
+    working = hash_readable_files(repo, [file.name for file in nearby if file.path not in lock.files])
     oids = repo.ids_if_added(list(working))
-    for file in untracked:
+    candidates = {}
+    for file in nearby:
         if file.name in working:
             candidates[file] = digests_by_oid.get(oids[file.name], working[file.name].sha256)
-
-    return _pair_up({path: lock.files[path].sha256 for path in missing}, candidates)
+    return candidates
 
 
 def _nearby(files: Iterable[RepoPath], paths: Collection[str]) -> list[RepoPath]:
@@ -95,15 +113,15 @@ def _nearby(files: Iterable[RepoPath], paths: Collection[str]) -> list[RepoPath]
     return nearby
 
 
-def _pair_up(missing: Mapping[str, str], candidates: Mapping[RepoPath, str]) -> dict[str, str]:
+def _pair_up(lock: Lock, missing: Collection[str], candidates: Mapping[RepoPath, str]) -> dict[str, str]:
     """Give each missing path one candidate with its digest, if possible one with its base name."""
     by_digest = defaultdict(list)
     for file, digest in sorted(candidates.items()):
         by_digest[digest].append(file)
 
     moves = {}
-    for path, digest in sorted(missing.items()):
-        files = by_digest[digest]
+    for path in sorted(missing):
+        files = by_digest[lock.files[path].sha256]
         if not files:
             continue
         namesakes = (file for file in files if posixpath.basename(file.path) == posixpath.basename(path))

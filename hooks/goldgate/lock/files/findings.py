@@ -39,12 +39,13 @@ def file_findings(
             findings.append(_modified(lock, mismatch, original, difference))
 
     moved_in = set(moves.values())
+    return findings + _addition_findings(lock, [addition for addition in additions if addition.name not in moved_in])
+
+
+def _addition_findings(lock: Lock, additions: list[Addition]) -> list[Finding]:
     folders = {addition.folder for addition in additions}
     pool_sets = {folder for folder in folders if _holds_only_pools(lock, folder)}
-    for addition in additions:
-        if addition.name not in moved_in:
-            findings.append(_added(addition, is_pool=addition.folder in pool_sets))
-    return findings
+    return [_added(addition, is_pool=addition.folder in pool_sets) for addition in additions]
 
 
 def _entry_data(entry: Entry) -> dict[str, Any]:

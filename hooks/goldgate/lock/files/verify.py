@@ -56,27 +56,42 @@ def find_mismatches(repo: Repo, lock: Lock, index: Index, *, use_cache: bool) ->
     """Compare every frozen file. With the cache, one that passed before and that git calls unchanged is not read."""
     mismatches = [Mismatch(path, None, Location.INDEX, State.GONE) for path in lock.files if path not in index]
 
-    # A cached line says: this working file matched this blob, and this blob has this digest.
-    lines = {}
-    for entry in index:
-        if entry.path in lock.files:
-            lines[f"{entry.oid} {lock.files[entry.path].sha256} {entry.name}"] = entry
+    entries = _frozen_entries(lock, index)
     passed_before = _recall_passes(repo) if use_cache else set()
-    touched = repo.touched() if passed_before else set()
-
-    to_compare = []
-    for line, entry in lines.items():
-        if line not in passed_before or entry.name in touched or not entry.is_watched:
-            to_compare.append(entry)
+    to_compare = _not_known_to_pass(repo, entries, passed_before)
     if not to_compare:
         return mismatches
-    mismatches += _compare(repo, lock, to_compare)
 
-    failed = {mismatch.name for mismatch in mismatches}
-    passed = {line for line, entry in lines.items() if entry.name not in failed and entry.is_watched}
+    mismatches += _compare(repo, lock, to_compare)
+    passed = _passed_now(entries, mismatches)
     if passed != passed_before:
         _remember_passes(repo, passed)
     return mismatches
+
+
+def _frozen_entries(lock: Lock, index: Index) -> dict[str, IndexEntry]:
+    """Key each by the line that the cache has once its working file matched this blob, and the blob this digest."""
+    entries = {}
+    for entry in index:
+        if entry.path in lock.files:
+            entries[f"{entry.oid} {lock.files[entry.path].sha256} {entry.name}"] = entry
+    return entries
+
+
+def _not_known_to_pass(repo: Repo, entries: dict[str, IndexEntry], passed_before: set[str]) -> list[IndexEntry]:
+    if not passed_before:
+        return list(entries.values())
+    touched = repo.touched()
+    unknown = []
+    for line, entry in entries.items():
+        if line not in passed_before or entry.name in touched or not entry.is_watched:
+            unknown.append(entry)
+    return unknown
+
+
+def _passed_now(entries: dict[str, IndexEntry], mismatches: list[Mismatch]) -> set[str]:
+    failed = {mismatch.name for mismatch in mismatches}
+    return {line for line, entry in entries.items() if entry.name not in failed and entry.is_watched}
 
 
 def _recall_passes(repo: Repo) -> set[str]:
