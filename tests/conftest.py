@@ -38,6 +38,15 @@ def repo(tmp_path):
     return Repo(tmp_path / "repo")
 
 
+@pytest.fixture
+def examples(repo):
+    """A repository with this project's examples and their lock."""
+    repo.copy_in(PROJECT / "examples", "examples")
+    repo.write("golden.lock", (PROJECT / "golden.lock").read_bytes())
+    repo.commit()
+    return repo
+
+
 @pytest.fixture(scope="session")
 def corpus():
     """The folder of other people's files."""

@@ -15,6 +15,7 @@ from goldgate.core.output.json import as_json
 from goldgate.core.output.sarif import as_sarif
 from goldgate.core.output.text import as_text
 from goldgate.core.quoting import shell_word
+from goldgate.lock.rules import GOLDEN_MODIFIED
 from support import posix_only, valid_run
 
 HOOKS = ["golden-lock", "golden-leak", "f4-schema", "llm-params"]
@@ -70,6 +71,29 @@ def test_sarif():
     places = [each["locations"][0]["physicalLocation"] for each in run["results"]]
     assert places[0]["region"] == {"startLine": 3, "startColumn": 4}
     assert places[1]["artifactLocation"]["uri"] == "%E6%97%A5%E6%9C%AC%20%E8%AA%9E.md"
+
+
+def test_sarif_describes_each_rule_from_its_catalogue(examples):
+    examples.write("examples/golden/questions.md", "edited")
+    [run] = json.loads(examples.run("golden-lock", "--format", "sarif").stdout)["runs"]
+    [rule] = run["tool"]["driver"]["rules"]
+    assert rule["shortDescription"] == {"text": GOLDEN_MODIFIED.summary}
+    assert GOLDEN_MODIFIED.remedy in rule["fullDescription"]["text"]
+    assert "docs/golden-lock.md#rules" in rule["help"]["text"]
+    assert (rule["id"], rule["defaultConfiguration"]) == ("golden-modified", {"level": "error"})
+
+
+def test_a_report_s_advice_follows_its_last_error_in_every_format():
+    findings = [
+        WARNING.finding(Place("c"), "m", "Third."),
+        ERROR.finding(Place("b"), "m", "Second."),
+        ERROR.finding(Place("a"), "m", "First."),
+    ]
+    report = Report(3, findings, advice="Or skip it.")
+    hints = [finding["hint"] for finding in json.loads(as_json(report))["findings"]]
+    assert hints == ["First.", "Second. Or skip it.", "Third."]
+    for text in (as_text(report), as_github(report), as_sarif(report, "tool")):
+        assert "Second. Or skip it." in text
 
 
 def test_words_are_quoted_for_either_shell():

@@ -1,7 +1,8 @@
-"""goldgate init and goldgate status."""
+"""goldgate init, and goldgate status on what it has set up."""
 
 import json
 import os
+import re
 import subprocess
 
 import pytest
@@ -80,6 +81,16 @@ def test_what_it_finds_and_writes(existing):
         == existing.rules("llm-params", *hooks[1]["args"])
         == []
     )
+
+
+def test_suffixes_count_in_any_case(repo):
+    repo.write("runs/a.NDJSON", json.dumps(valid_run()))
+    repo.write("golden/Tool.PY", "")
+    repo.commit()
+    repo.ok("goldgate", "init", "--yes", *ORIGIN)
+    [hook] = yaml.safe_load(repo.read(".pre-commit-config.yaml"))["repos"][0]["hooks"]
+    assert hook["id"] == "f4-schema"
+    assert re.search(hook["files"], "runs/a.NDJSON")
 
 
 def test_without_a_terminal_it_only_prints_the_plan(existing):

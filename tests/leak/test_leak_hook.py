@@ -42,9 +42,10 @@ def test_pools_the_lock_and_binary_files_are_exempt(pooled):
     assert pooled.ok("golden-leak", "pool.md", "golden.lock", "a.png").output == ""
 
 
-def test_an_unfetched_lfs_file_is_not_passed_in_silence(pooled):
-    pooled.write("train.jsonl", f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 9\n")
-    assert pooled.rules("golden-leak", "train.jsonl") == ["leak-unchecked"]
+@pytest.mark.parametrize("name", ["train.jsonl", "B.CSV", "notes.markdown"])
+def test_an_unfetched_lfs_file_is_not_passed_in_silence(pooled, name):
+    pooled.write(name, f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 9\n")
+    assert pooled.rules("golden-leak", name) == ["leak-unchecked"]
 
 
 def test_it_cannot_check_without_a_pool_or_a_file(pooled):

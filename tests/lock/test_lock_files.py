@@ -184,6 +184,16 @@ def test_a_japanese_name_in_either_unicode_form(repo, first, second):
     assert [(each["rule"], each["path"]) for each in repo.findings("golden-lock")] == [("golden-modified", name)]
 
 
+@pytest.mark.skipif(sys.platform == "darwin", reason="there the two forms are one file")
+@pytest.mark.parametrize(("frozen_form", "other_form"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_a_second_file_in_the_other_unicode_form_does_not_hide_behind_the_frozen_one(repo, frozen_form, other_form):
+    repo.write(unicodedata.normalize(frozen_form, "ペン.md"), "text")
+    repo.ok("goldgate", "freeze", unicodedata.normalize(frozen_form, "ペン.md"))
+    repo.write(unicodedata.normalize(other_form, "ペン.md"), "other")
+    repo.commit()
+    assert repo.rules("golden-lock") == ["golden-modified"]
+
+
 @posix_only
 @pytest.mark.parametrize("name", ["a[1].txt", "-dash.txt", "it's $HOME.txt", 'q"uote\\x.txt'])
 def test_a_name_is_never_a_pattern_or_shell_syntax(repo, name):

@@ -55,6 +55,17 @@ def test_a_relock_can_be_owned_up_to(frozen):
     assert sha256("first line\nsecond line\n") in frozen.read("golden.lock")
 
 
+def test_a_move_cannot_be_passed_off_as_a_retirement(frozen):
+    def disguise(lock):
+        move = lock["moved"].pop()
+        lock["retired"].append({"path": move["path"], "reason": move["to"], "sha256": move["sha256"]})
+
+    frozen.ok("goldgate", "move", "one.md", "two.md")
+    frozen.commit()
+    edit_lock(frozen, disguise)
+    assert [finding["data"]["change"] for finding in frozen.findings("golden-lock")] == ["record"]
+
+
 def add_to_set(repo):
     repo.write("set/new.txt", "new")
     edit_lock(repo, lambda lock: lock["files"].update({"set/new.txt": {"sha256": sha256("new")}}))
