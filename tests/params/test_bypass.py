@@ -60,7 +60,9 @@ def test_a_range_and_a_merge_are_one_change_each(clean):
     )
     clean.git("checkout", "-q", "main")
     clean.git("merge", "--no-ff", "side", "-m", FLAG)
-    assert [(each["rule"], each["data"]["count"]) for each in clean.findings("llm-params")] == [("audit-skipped", 1)]
+    assert [(finding["rule"], finding["data"]["count"]) for finding in clean.findings("llm-params")] == [
+        ("audit-skipped", 1)
+    ]
     clean.git("checkout", "-qb", "later")
     clean.commit()
     clean.git("checkout", "-q", "main")

@@ -43,7 +43,8 @@ def test_shapes(gated):
         gated.write(f"src/{number}.ts", code)
     found = gated.findings("llm-params")
     assert [
-        (code, [each["rule"] for each in found if each["path"] == f"src/{n}.ts"]) for n, (code, _) in enumerate(SHAPES)
+        (code, [finding["rule"] for finding in found if finding["path"] == f"src/{n}.ts"])
+        for n, (code, _) in enumerate(SHAPES)
     ] == SHAPES
 
 

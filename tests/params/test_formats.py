@@ -7,7 +7,7 @@ import pytest
 
 from goldgate.core.errors import InputError
 from goldgate.params.formats.detect import read_prompt_file
-from goldgate.params.formats.nodes import Files
+from goldgate.params.formats.files import PromptFiles
 from support import posix_only
 
 
@@ -15,8 +15,8 @@ def read(repo, files):
     """The first file's sets, as values; an unresolved one is "?"."""
     for name, text in files.items():
         repo.write(name, text)
-    sets = read_prompt_file(next(iter(files)), Files(str(repo.root)))
-    return [{name: "?" if each.unresolved else each.value for name, each in found.params.items()} for found in sets]
+    sets = read_prompt_file(next(iter(files)), PromptFiles(str(repo.root)))
+    return [{name: "?" if param.unresolved else param.value for name, param in found.params.items()} for found in sets]
 
 
 def front(text):
@@ -107,6 +107,15 @@ CASES = {
         {"a.json": {"steps": [{"llm_params": {"seed": 1}}, {"llm_params": {"seed": 2}}]}},
         [{"seed": 1}, {"seed": 2}],
     ),
+    "promptfoo-upper-case-suffixes": (
+        {
+            "a.yaml": "providers: ['file://P.YAML', 'custom:RUN.PY']\ntests: ['file://T.JSON', 'file://more/*']",
+            "P.YAML": "id: a:b\nconfig: {seed: 1}",
+            "T.JSON": [{"provider": {"config": {"seed": 2}}}],
+            "more/U.Yml": "- provider: {config: {seed: 3}}",
+        },
+        [{"model": "b", "seed": 1}, {}, {"seed": 2}, {"seed": 3}],
+    ),
     "llm-params-in-front-matter": ({"a.md": front("model: m\nllm_params: {seed: 1}")}, [{"model": "m", "seed": 1}]),
 }
 
@@ -161,7 +170,7 @@ def test_findings_on_selected_files(gated):
     gated.write("e/ignored.json", "{")
     gated.write(".gitignore", "ignored.json")
     found = gated.findings("llm-params")
-    assert [each["rule"] for each in found] == ["param-drift", "param-unresolved", "parse-error", "unused-rule"]
+    assert [finding["rule"] for finding in found] == ["param-drift", "param-unresolved", "parse-error", "unused-rule"]
     assert "github-models format has no seed" in found[0]["message"]
 
 
@@ -193,11 +202,11 @@ def test_real_files_give_the_temperatures_of_their_index_at_their_own_lines(gate
     gated.policy(files={name: {} for name in index})
     listing = json.loads(gated.run("llm-params", "--list", "--format", "json").stdout)
     found = {name: [] for name in index}
-    for each in listing["sets"]:
-        if temperature := each["parameters"].get("temperature"):
+    for param_set in listing["sets"]:
+        if temperature := param_set["parameters"].get("temperature"):
             line = gated.read(temperature["path"]).splitlines()[temperature["line"] - 1]
             assert "temperature" in line and line[temperature["column"] - 1 :].startswith(str(temperature["value"]))
-            found[each["file"]].append(str(temperature["value"]))
+            found[param_set["file"]].append(str(temperature["value"]))
     for finding in listing["findings"]:
         assert finding["line"] > 1
         found[finding["path"]].append(finding["rule"])

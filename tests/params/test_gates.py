@@ -39,7 +39,7 @@ def test_every_kind_of_rule(gated):
             gated.gate(name, "llm_params:\n  other: 1\n" + ("" if value is None else f"  p: {value}\n"))
             failing += [(name, "param-drift")] * (index >= len(good))
     gated.policy(gates=rules)
-    assert [(each["data"]["gate"], each["rule"]) for each in gated.findings("llm-params")] == failing
+    assert [(finding["data"]["gate"], finding["rule"]) for finding in gated.findings("llm-params")] == failing
 
 
 @pytest.mark.parametrize("save", [str.encode, *SAVED_AS.values()], ids=["plain", *SAVED_AS])
@@ -66,7 +66,8 @@ def test_all_matching_entries_apply_and_defaults_fill_only_the_gaps_of_named_gat
         gated.gate(name, "llm_params: {seed: 1, sampling_n: 5}")
     gated.gate("no-parameters", "name: x")
     assert [
-        (each["rule"], each["data"].get("gate"), each["data"].get("parameter")) for each in gated.findings("llm-params")
+        (finding["rule"], finding["data"].get("gate"), finding["data"].get("parameter"))
+        for finding in gated.findings("llm-params")
     ] == [
         ("param-drift", "g1", "top_p"),
         ("param-drift", "g1", "seed"),

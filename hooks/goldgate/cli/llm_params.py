@@ -1,12 +1,15 @@
 """``llm-params``"""
 
+import os
+
 from goldgate.cli.common import Argv, command, hook_parser, print_report
 from goldgate.cli.console import say, showing_progress
-from goldgate.core.findings import Report, from_input_error
+from goldgate.core.git import Repo
 from goldgate.core.paths import find_root
-from goldgate.params.audit import audit, require_sources
+from goldgate.params.audit import audit
+from goldgate.params.change import Change
 from goldgate.params.policy import DEFAULT_POLICY, Policy, load_policy
-from goldgate.params.sources import candidates, survey
+from goldgate.params.sources import candidate_paths, read_sources, require_sources
 
 
 @command("llm-params")
@@ -22,22 +25,35 @@ def main(argv: Argv) -> int:
     options = parser.parse_args(argv)
     if options.list and options.format == "sarif":
         parser.error("--list prints text or JSON")
+
+    # Not repo.root: the command also works outside git, and a policy without globs needs no git to pass.
     root = find_root()
+    repo = Repo()
     policy = load_policy(root, options.policy)
     if options.list:
-        return _list(root, policy, options.format)
+        return _list(root, repo, policy, options.format)
     with showing_progress():
-        report = audit(root, policy)
+        report = audit(root, repo, policy, _current_change())
     return print_report(report, options.format, "llm-params")
 
 
-def _list(root: str, policy: Policy, form: str) -> int:
+def _current_change() -> Change:
+    return Change(
+        # git sets this variable for the hooks of every `git commit`, and nothing sets it for a manual run.
+        committing="GIT_INDEX_FILE" in os.environ,
+        from_ref=os.environ.get("PRE_COMMIT_FROM_REF"),
+        to_ref=os.environ.get("PRE_COMMIT_TO_REF"),
+    )
+
+
+def _list(root: str, repo: Repo, policy: Policy, output_format: str) -> int:
     from goldgate.params import listing
 
     with showing_progress():
-        sources = survey(root, policy, candidates(root, policy))
+        paths = candidate_paths(root, repo, policy)
+        sources = read_sources(root, policy, paths)
     require_sources(policy, sources)
-    if form != "json":
+    if output_format != "json":
         say(*listing.as_lines(sources))
-    unread = Report(len(sources), [from_input_error(source.fault) for source in sources if source.fault])
-    return print_report(unread, form, "llm-params", sets=listing.as_records(sources))
+    report = listing.report_unreadable(sources)
+    return print_report(report, output_format, "llm-params", sets=listing.as_records(sources))

@@ -1,26 +1,24 @@
-"""Which tracked files set sampling parameters, and a policy that holds them to today's values."""
+"""Which tracked files set sampling parameters."""
 
-import json
-import math
 import posixpath
 import re
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from goldgate.core import filetypes
 from goldgate.core.errors import InputError
+from goldgate.core.filetypes import FileType, file_type
 from goldgate.core.git import Repo
+from goldgate.init.draft import SAMPLING, draft_policy
 from goldgate.init.sniff import head
 from goldgate.params.formats.detect import UnknownFormatError, read_prompt_file
+from goldgate.params.formats.files import PromptFiles
 from goldgate.params.formats.llm_params import KEY, read_gate
-from goldgate.params.formats.nodes import Files
-from goldgate.params.model import ParamSet, same
+from goldgate.params.model import ParamSet
 from goldgate.params.policy import DEFAULT_POLICY
 from goldgate.params.sources import GATE_FILES
 
-_SAMPLING = ("temperature", "top_p", "top_k", "seed", "sampling_n")
-_SURE_NAME = re.compile(
-    r"\.prompty?$|[._]prompt\.ya?ml$|promptfooconfig[^/]*\.(?:ya?ml|json)$|generation_config\.json$"
-)
+_POLICY_FOLDER, _POLICY_NAME = posixpath.split(DEFAULT_POLICY)
 _SURE_KEY = re.compile(r"\b(?:litellm_params|execution_settings|modelParameters|generation_kwargs|llm_params)\b")
 _WORTH_READING = re.compile(r"temperature|top_?[pk]|seed|^(?:include|base):", re.IGNORECASE | re.MULTILINE)
 
@@ -30,84 +28,121 @@ class Prompts(NamedTuple):
     policy: str | None
     """The draft; None if there is a policy already, or nothing to hold to one."""
     found: dict[str, str]
+    """What each path was taken for."""
     unreadable: dict[str, str]
+    """Each path's error message."""
 
 
-def find_prompts(repo: Repo, files: list[str]) -> Prompts:
-    name = posixpath.basename(DEFAULT_POLICY)
-    existing = [path for path in (DEFAULT_POLICY, *files, *repo.untracked()) if posixpath.basename(path) == name]
-    if policy := next((path for path in existing if head(repo, path)), None):
-        return Prompts(policy, None, {policy: "an existing policy, which is left as it is"}, {})
-    homes = Counter(_gates_folder(path) for path in files if _gates_folder(path) is not None)
-    folder = posixpath.dirname(DEFAULT_POLICY)
-    if homes and folder not in homes:
-        folder = homes.most_common(1)[0][0] or ""
-    reader, found, unreadable = Files(repo.root), {}, {}
-    draft: dict[str, dict[str, Any]] = {"gates": {}, "files": {}}
-    for path in files:
-        is_gate = _gates_folder(path) == folder
+def find_prompts(repo: Repo, paths: list[str]) -> Prompts:
+    if existing := _existing_policy(repo, paths):
+        return Prompts(existing, None, {existing: "an existing policy, which is left as it is"}, {})
+
+    policy_folder = _choose_policy_folder(paths)
+    files = PromptFiles(repo.root)
+    sets_by_gate = {}
+    sets_by_path = {}
+    found = {}
+    unreadable = {}
+    for path in paths:
+        is_gate = _folder_above_gate(path) == policy_folder
         try:
-            sets = _gate_sets(reader, path) if is_gate else _prompt_sets(repo, reader, path)
-        except InputError as fault:
-            unreadable[path] = fault.message
+            sets = _gate_sets(files, path) if is_gate else _prompt_sets(repo, files, path)
+        except InputError as error:
+            unreadable[path] = error.message
             continue
-        if sets:
-            found[path] = "a gate" if is_gate else f"the {sets[0].format} format"
-            draft["gates" if is_gate else "files"][path.split("/")[-2] if is_gate else path] = _rules(sets, is_gate)
-    return Prompts(posixpath.join(folder, name), _text(draft) if found else None, found, unreadable)
+        if not sets:
+            continue
+        if is_gate:
+            gate = posixpath.basename(posixpath.dirname(path))
+            sets_by_gate[gate] = sets
+            found[path] = "a gate"
+        else:
+            sets_by_path[path] = sets
+            found[path] = f"the {sets[0].format} format"
+
+    policy = draft_policy(sets_by_gate, sets_by_path) if found else None
+    return Prompts(posixpath.join(policy_folder, _POLICY_NAME), policy, found, unreadable)
 
 
-def _gates_folder(path: str) -> str | None:
+def _existing_policy(repo: Repo, paths: list[str]) -> str | None:
+    for path in (DEFAULT_POLICY, *paths, *repo.untracked()):
+        if posixpath.basename(path) == _POLICY_NAME and head(repo, path):
+            return path
+    return None
+
+
+def _choose_policy_folder(paths: list[str]) -> str:
+    """The default, unless it has no gate and another folder has. Then the one with the most."""
+    gate_counts: Counter[str] = Counter()
+    for path in paths:
+        folder = _folder_above_gate(path)
+        if folder is not None:
+            gate_counts[folder] += 1
+    if not gate_counts or _POLICY_FOLDER in gate_counts:
+        return _POLICY_FOLDER
+    [(fullest, _)] = gate_counts.most_common(1)
+    return fullest
+
+
+def _folder_above_gate(path: str) -> str | None:
+    """Where a policy would have to be for this path to be a gate's file."""
     folder, name = posixpath.split(path)
-    return posixpath.dirname(folder) if folder and name in GATE_FILES else None
+    if folder and name in GATE_FILES:
+        return posixpath.dirname(folder)
+    return None
 
 
-def _gate_sets(reader: Files, path: str) -> list[ParamSet]:
-    root = reader.start(path)
-    return [read_gate(root)] if root.has(KEY) else []
+def _gate_sets(files: PromptFiles, path: str) -> list[ParamSet]:
+    top = files.start(path)
+    return [read_gate(top)] if top.has(KEY) else []
 
 
-def _prompt_sets(repo: Repo, reader: Files, path: str) -> list[ParamSet]:
+def _prompt_sets(repo: Repo, files: PromptFiles, path: str) -> list[ParamSet]:
     """Many files have `providers` or `model`. One counts if its name or a key is unmistakable, or it does sample."""
-    named = bool(_SURE_NAME.search(path))
-    if not named and posixpath.splitext(path)[1].lower() not in ("", ".yaml", ".yml", ".json", ".md"):
+    if _has_sure_name(path):
+        return _read_sets(files, path, must_parse=True)
+    if not _may_hold_parameters(path):
         return []
+
     text = head(repo, path)
-    keyed = bool(_SURE_KEY.search(text))
-    if not (named or keyed or _WORTH_READING.search(text)):
+    if _SURE_KEY.search(text):
+        # A page of documentation may mention the key.
+        return _read_sets(files, path, must_parse=file_type(path) in filetypes.DOCUMENTS)
+    if not _WORTH_READING.search(text):
         return []
+
+    sets = _read_sets(files, path, must_parse=False)
+    does_sample = any(param_set.params.keys() & SAMPLING for param_set in sets)
+    return sets if does_sample else []
+
+
+def _has_sure_name(path: str) -> bool:
+    kind = file_type(path)
+    if kind in (FileType.DOTPROMPT, FileType.PROMPTY):
+        return True
+    if kind not in filetypes.DOCUMENTS:
+        return False
+
+    stem = posixpath.basename(path).rpartition(".")[0]
+    if "promptfooconfig" in stem:
+        return True
+    if kind is FileType.JSON:
+        return stem.endswith("generation_config")
+    # GitHub Models' name.prompt.yml, or name_prompt.yml.
+    return file_type(stem) is FileType.DOTPROMPT or stem.endswith("_prompt")
+
+
+def _may_hold_parameters(path: str) -> bool:
+    _, suffix = posixpath.splitext(path)
+    return not suffix or file_type(path) in (*filetypes.DOCUMENTS, FileType.MARKDOWN)
+
+
+def _read_sets(files: PromptFiles, path: str, must_parse: bool) -> list[ParamSet]:
     try:
-        sets = read_prompt_file(path, reader)
-    except InputError as fault:
-        if isinstance(fault, UnknownFormatError) or not (
-            named or (keyed and path.endswith((".yaml", ".yml", ".json")))
-        ):
-            return []
-        raise
-    return sets if named or keyed or any(name in each.params for each in sets for name in _SAMPLING) else []
-
-
-def _rules(sets: list[ParamSet], is_gate: bool) -> dict[str, Any]:
-    """Today's values. The lack of a temperature is held too, and in a gate the lack of a seed."""
-    rules = {}
-    for name in _SAMPLING:
-        params = [each.params.get(name) for each in sets]
-        values = [param.value if param else None for param in params]
-        wanted = any(params) or name == "temperature" or (is_gate and name == "seed")
-        doubtful = any(param.unresolved if param else each.open_ended for param, each in zip(params, sets, strict=True))
-        if wanted and not doubtful and all(map(_is_literal, values)):
-            distinct = [value for at, value in enumerate(values) if not any(same(value, each) for each in values[:at])]
-            rules[name] = distinct[0] if len(distinct) == 1 else {"one_of": distinct}
-    return rules
-
-
-def _is_literal(value: Any) -> bool:
-    return math.isfinite(value) if isinstance(value, float) else not isinstance(value, dict | list)
-
-
-def _text(draft: dict[str, dict[str, Any]]) -> str:
-    sections = ['  "version": 1']
-    for name, entries in draft.items():
-        lines = [f"    {json.dumps({key: rules}, ensure_ascii=False)[1:-1]}" for key, rules in entries.items()]
-        sections += [f'  "{name}": {{\n' + ",\n".join(lines) + "\n  }"] if lines else []
-    return "{\n" + ",\n".join(sections) + "\n}\n"
+        return read_prompt_file(path, files)
+    except UnknownFormatError:
+        return []
+    except InputError:
+        if must_parse:
+            raise
+        return []

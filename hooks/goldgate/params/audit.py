@@ -2,98 +2,131 @@
 
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from goldgate.core.errors import GoldgateError
-from goldgate.core.findings import Finding, Report, from_input_error, warning
+from goldgate.core.findings import Finding, Place, Report
+from goldgate.core.git import Repo
 from goldgate.core.globs import glob_match
+from goldgate.core.paths import is_work_tree
 from goldgate.core.quoting import did_you_mean, show
+from goldgate.params.change import Change, TracedFinding
 from goldgate.params.policy import Policy, is_pattern
-from goldgate.params.sources import Source, candidates, is_covered, survey
+from goldgate.params.rules import PARSE_ERROR, UNKNOWN_GATE, UNUSED_RULE
+from goldgate.params.sources import Source, candidate_paths, is_covered, read_sources, require_sources
 
 
-class Blamed(NamedTuple):
-    """A finding with the files that decide it."""
+def audit(root: str, repo: Repo, policy: Policy, change: Change) -> Report:
+    """Check all that the policy covers, unless a commit is being made that touches none of it.
 
-    finding: Finding
-    files: frozenset[str]
+    ``root`` need not be a work tree. If it is none, ``repo`` is not used.
+    """
+    if not change.committing:
+        paths = candidate_paths(root, repo, policy)
+        sources = read_sources(root, policy, paths)
+        return _judge(root, repo, policy, change, paths, sources)
 
-
-def audit(root: str, policy: Policy) -> Report:
-    # git sets this variable for the hooks of every `git commit`, and nothing sets it for a manual run.
-    if "GIT_INDEX_FILE" not in os.environ:
-        paths = candidates(root, policy)
-        return _judge(root, policy, paths, survey(root, policy, paths), committing=False)
-    from goldgate.core.git import Repo
-
-    repo = Repo()
-    changes = repo.staged_changes()
-    covered = any(is_covered(policy, path) for path in changes)
-    if not covered and not policy.files:
+    staged = repo.staged_changes()
+    touches_covered = any(is_covered(policy, path) for path in staged)
+    if not touches_covered and not policy.files:
         return Report(0, [])
+
+    # A selected file may refer to a staged one, which only reading it shows.
     paths = repo.tracked()
-    sources = survey(root, policy, paths)
-    if not covered and all(changes.isdisjoint(source.reads) for source in sources):
+    sources = read_sources(root, policy, paths)
+    if not touches_covered and all(staged.isdisjoint(source.depends_on) for source in sources):
         return Report(0, [])
-    return _judge(root, policy, paths, sources, committing=True)
+    return _judge(root, repo, policy, change, paths, sources)
 
 
-def require_sources(policy: Policy, sources: list[Source]) -> None:
-    if not sources:
-        hint = "A gate is a folder beside the policy with a prompt.meta.yaml; other files are selected by its `files`."
-        raise GoldgateError(f"{policy.path} covers no gate and no file, so there is nothing to check", hint)
-
-
-def _judge(root: str, policy: Policy, paths: list[str], sources: list[Source], committing: bool) -> Report:
+def _judge(root: str, repo: Repo, policy: Policy, change: Change, paths: list[str], sources: list[Source]) -> Report:
     require_sources(policy, sources)
-    blamed = [Blamed(finding, source.reads) for source in sources for finding in _source_findings(policy, source)]
-    code = [path for path in sorted(set(paths)) if any(glob_match(glob, path) for glob in policy.fallback_files)]
-    code = [path for path in code if os.path.isfile(os.path.join(root, path))]
-    if code:
+    traced = []
+    for source in sources:
+        for finding in _source_findings(policy, source):
+            traced.append(TracedFinding(finding, source.depends_on))
+
+    code_paths = _code_paths(root, policy, paths)
+    if code_paths:
         from goldgate.params.fallbacks import fallback_findings
 
-        blamed += (Blamed(*each) for each in fallback_findings(root, policy, code, sources))
-    blamed += (Blamed(finding, frozenset()) for finding in _unused(policy, sources, code))
-    if any(each.finding.severity == "error" for each in blamed):
+        traced += fallback_findings(root, policy, code_paths, sources)
+
+    traced += map(TracedFinding, _unused_gate_entries(policy, sources))
+    traced += map(TracedFinding, _unused_file_entries(policy, sources))
+    traced += map(TracedFinding, _unused_fallback_globs(policy, code_paths))
+
+    findings = [finding for finding, _ in traced]
+    advice = None
+    if any(finding.is_error for finding in findings) and is_work_tree(root):
         from goldgate.params.bypass import apply_bypass
 
-        findings = apply_bypass(root, policy, blamed, committing)
-    else:
-        findings = [each.finding for each in blamed]
-    return Report(len(sources) + len(code), list({finding[:4]: finding for finding in findings}.values()))
+        findings, advice = apply_bypass(repo, policy, change, traced)
+    return Report(len(sources) + len(code_paths), _without_repeats(findings), advice)
+
+
+def _code_paths(root: str, policy: Policy, paths: list[str]) -> list[str]:
+    """The files in which to look for fallbacks."""
+    matching = {path for path in paths if policy.is_fallback_file(path)}
+    return [path for path in sorted(matching) if os.path.isfile(os.path.join(root, path))]
 
 
 def _source_findings(policy: Policy, source: Source) -> Iterator[Finding]:
-    from goldgate.params.drift import drift
+    from goldgate.params.drift import drift_findings
 
-    if source.fault:
-        yield from_input_error(source.fault)
+    if source.error:
+        yield PARSE_ERROR.from_error(source.error)
         return
+
     gate_entries = policy.gate_entries(source.gate) if source.gate else []
     file_entries = policy.file_entries(source.path)
     if source.gate and not gate_entries and not file_entries:
         message = f"the policy does not name the gate {source.gate}, so its parameters are not checked"
         hint = f"Add it to `gates` in {policy.path}."
-        yield warning("unknown-gate", source.sets[0].place, message, hint, gate=source.gate)
-    for found in source.sets:
-        yield from drift(source, found, policy.rules(gate_entries, file_entries), policy.path)
+        yield UNKNOWN_GATE.finding(source.sets[0].place, message, hint, {"gate": source.gate})
+
+    rules = policy.rules(gate_entries, file_entries)
+    for param_set in source.sets:
+        yield from drift_findings(source, param_set, rules, policy.path)
 
 
-def _unused(policy: Policy, sources: list[Source], code: list[str]) -> Iterator[Finding]:
+def _unused_gate_entries(policy: Policy, sources: list[Source]) -> Iterator[Finding]:
     gates = [source.gate for source in sources if source.gate]
-    used = {key for gate in gates for key in policy.gate_entries(gate)}
-    unused: list[tuple[tuple[str | int, ...], str, str]] = [
-        (("gates", key), key, "no gate" + ("" if is_pattern(key) else did_you_mean(key, gates)))
-        for key in policy.gates
-        if key not in used
-    ]
-    used = {key for path in {path for source in sources for path in source.reads} for key in policy.file_entries(path)}
-    unused += [(("files", key), key, "no file") for key in policy.files if key not in used]
-    unused += [
-        (("fallbacks", "files", index), glob, "no file")
-        for index, glob in enumerate(policy.fallback_files)
-        if not any(glob_match(glob, path) for path in code)
-    ]
-    for keys, entry, what in unused:
-        message = f"the entry {show(entry)} matches {what}"
-        yield warning("unused-rule", policy.place(*keys), message, "Correct it, or remove it.", entry=entry)
+    used = set()
+    for gate in gates:
+        used.update(policy.gate_entries(gate))
+
+    for entry in policy.gates:
+        if entry not in used:
+            suggestion = "" if is_pattern(entry) else did_you_mean(entry, gates)
+            yield _unused(policy.place("gates", entry), entry, f"no gate{suggestion}")
+
+
+def _unused_file_entries(policy: Policy, sources: list[Source]) -> Iterator[Finding]:
+    paths: set[str] = set()
+    for source in sources:
+        paths.update(source.depends_on)
+    used = set()
+    for path in paths:
+        used.update(policy.file_entries(path))
+
+    for entry in policy.files:
+        if entry not in used:
+            yield _unused(policy.place("files", entry), entry, "no file")
+
+
+def _unused_fallback_globs(policy: Policy, code_paths: list[str]) -> Iterator[Finding]:
+    for index, glob in enumerate(policy.fallback_files):
+        if not any(glob_match(glob, path) for path in code_paths):
+            yield _unused(policy.place("fallbacks", "files", index), glob, "no file")
+
+
+def _unused(place: Place, entry: str, matches: str) -> Finding:
+    message = f"the entry {show(entry)} matches {matches}"
+    return UNUSED_RULE.finding(place, message, UNUSED_RULE.remedy, {"entry": entry})
+
+
+def _without_repeats(findings: list[Finding]) -> list[Finding]:
+    """Two entries with the same rule, or two files that refer to one broken file, give the same finding twice."""
+    unique = {}
+    for finding in findings:
+        unique[finding.rule.id, finding.place, finding.message] = finding
+    return list(unique.values())

@@ -1,4 +1,4 @@
-"""``[skip-llm-audit]``: waiving one change, in the open."""
+"""``[skip-llm-audit]`` in a commit message turns the errors of one change into a warning."""
 
 import os
 import time
@@ -7,106 +7,138 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from goldgate.core.commits import Commit, commits
-from goldgate.core.findings import Finding, Place, in_order, warning
+from goldgate.core.findings import Finding, Place
 from goldgate.core.git import Repo
 from goldgate.core.quoting import count
+from goldgate.params.change import Change, TracedFinding
 from goldgate.params.policy import Policy
+from goldgate.params.rules import AUDIT_SKIPPED
 
 FLAG = "[skip-llm-audit]"
 _TOLERATED_PER_MONTH = 3
+_MOST_PATHS_SHOWN = 5
+
+
+class Outcome(NamedTuple):
+    findings: list[Finding]
+    advice: str
+    """For the errors that are left: how to bypass them, or why the bypass did not work."""
+
+
+class _Range(NamedTuple):
+    """The commits of one change."""
+
+    base: str | None
+    """What the change is compared with. None if no earlier commit is known."""
+    tip: str
+    revisions: list[str]
+    """As ``git rev-list`` takes them."""
 
 
 class _Waiver(NamedTuple):
     commit: Commit
+    """The newest commit of the change that has the flag."""
     touched: set[str] | None
     """None if the clone is too shallow to tell."""
     edited_since: set[str]
 
 
-def apply_bypass(
-    root: str, policy: Policy, blamed: Sequence[tuple[Finding, frozenset[str]]], committing: bool
-) -> list[Finding]:
-    """Replace the errors that a bypass covers with one warning, and tell how to bypass any that are left."""
-    findings = [finding for finding, _ in blamed]
-    if not os.path.exists(os.path.join(root, ".git")):
-        return findings
-    repo = Repo()
-    waiver = None if committing else _waiver(repo)
+def apply_bypass(repo: Repo, policy: Policy, change: Change, traced: Sequence[TracedFinding]) -> Outcome:
+    """Replace the errors that a bypass covers with one warning."""
+    findings = [finding for finding, _ in traced]
+    waiver = _find_waiver(repo, change)
     if waiver is None:
-        return _with_advice(findings, how_to_bypass())
+        return Outcome(findings, how_to_bypass())
     if waiver.touched is None:
         advice = f"HEAD says {FLAG}, but this clone is too shallow to show what it changed: fetch its parent."
-        return _with_advice(findings, advice)
-    kept: list[Finding] = []
-    waived: list[Finding] = []
-    for finding, files in blamed:
-        (waived if finding.severity == "error" and _covers(waiver, policy, files) else kept).append(finding)
+        return Outcome(findings, advice)
+
+    kept = []
+    waived = []
+    for finding, depends_on in traced:
+        deciding = depends_on | {policy.path}
+        is_covered = deciding & waiver.touched and not deciding & waiver.edited_since
+        if finding.is_error and is_covered:
+            waived.append(finding)
+        else:
+            kept.append(finding)
     if waived:
-        kept.append(_skipped(repo, policy, waiver.commit, waived))
-    return _with_advice(kept, how_to_bypass())
+        kept.append(_skipped_finding(repo, policy, waiver.commit, waived))
+    return Outcome(kept, how_to_bypass())
 
 
 def how_to_bypass(windows: bool = os.name == "nt") -> str:
     commit = f'git commit -m "… {FLAG}"'
-    form = f"$env:SKIP='llm-params'; {commit}; Remove-Item Env:SKIP" if windows else f"SKIP=llm-params {commit}"
-    return f"In an emergency: {form}"
+    if windows:
+        return f"In an emergency: $env:SKIP='llm-params'; {commit}; Remove-Item Env:SKIP"
+    return f"In an emergency: SKIP=llm-params {commit}"
 
 
-def _with_advice(findings: list[Finding], advice: str) -> list[Finding]:
-    findings = in_order(findings)
-    last = max((index for index, finding in enumerate(findings) if finding.severity == "error"), default=None)
-    if last is not None:
-        findings[last] = findings[last]._replace(hint=f"{findings[last].hint} {advice}")
-    return findings
-
-
-def _covers(waiver: _Waiver, policy: Policy, files: frozenset[str]) -> bool:
-    deciding = files | {policy.path}
-    return not deciding.isdisjoint(waiver.touched or ()) and deciding.isdisjoint(waiver.edited_since)
-
-
-def _waiver(repo: Repo) -> _Waiver | None:
-    if repo.head is None:
+def _find_waiver(repo: Repo, change: Change) -> _Waiver | None:
+    # A hook cannot see the message of the commit being made, and HEAD's flag does not carry over to it.
+    if change.committing or repo.head is None:
         return None
-    start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
-    if start and end:
-        tip = commits(repo, [end], most=1)[0].id
-        base = repo.merge_base(start, tip)
-        revisions = [tip, f"^{start}"]
-    else:
-        head = commits(repo, [repo.head], most=1)[0]
-        tip, base = head.id, next(iter(head.parents), None)
-        revisions = [tip, f"^{base}"] if base else [tip]
+    base, tip, revisions = _range_of(repo, change, repo.head)
     flagged = commits(repo, revisions, saying=FLAG, most=1)
     if not flagged:
         return None
+
     # At the edge of a shallow clone a commit seems to have no parent, and so to have touched everything.
-    touched = None if base is None and repo.shallow else repo.changed_between(base, tip)
-    return _Waiver(flagged[0], touched, repo.uncommitted() | repo.changed_between(tip, repo.head))
+    if base is None and repo.shallow:
+        touched = None
+    else:
+        touched = repo.changed_between(base, tip)
+    edited_since = repo.uncommitted() | repo.changed_between(tip, repo.head)
+    return _Waiver(flagged[0], touched, edited_since)
+
+
+def _range_of(repo: Repo, change: Change, head: str) -> _Range:
+    if change.from_ref and change.to_ref:
+        tip = commits(repo, [change.to_ref], most=1)[0]
+        base = repo.merge_base(change.from_ref, tip.id)
+        return _Range(base, tip.id, [tip.id, f"^{change.from_ref}"])
+
+    tip = commits(repo, [head], most=1)[0]
+    if not tip.parents:
+        return _Range(None, tip.id, [tip.id])
+    first_parent = tip.parents[0]
+    return _Range(first_parent, tip.id, [tip.id, f"^{first_parent}"])
 
 
 def bypasses_per_month(repo: Repo) -> Counter[str]:
     """Count by the month of the commit, in local time. A merge that only repeats its branch's flag is not one more."""
-    flagged = commits(repo, [repo.head], saying=FLAG) if repo.head else []
-    return Counter(
-        _month(commit.time)
-        for commit in flagged
-        if len(commit.parents) < 2 or not commits(repo, [*commit.parents[1:], f"^{commit.parents[0]}"], saying=FLAG)
-    )
+    per_month: Counter[str] = Counter()
+    if repo.head is None:
+        return per_month
+    for commit in commits(repo, [repo.head], saying=FLAG):
+        if not _merges_a_flag(repo, commit):
+            per_month[_month(commit.time)] += 1
+    return per_month
+
+
+def _merges_a_flag(repo: Repo, commit: Commit) -> bool:
+    if len(commit.parents) < 2:
+        return False
+    first_parent, *merged = commit.parents
+    return bool(commits(repo, [*merged, f"^{first_parent}"], saying=FLAG))
 
 
 def _month(seconds: float) -> str:
     return time.strftime("%Y-%m", time.localtime(seconds))
 
 
-def _skipped(repo: Repo, policy: Policy, commit: Commit, waived: list[Finding]) -> Finding:
-    number = bypasses_per_month(repo)[_month(time.time())]
+def _skipped_finding(repo: Repo, policy: Policy, commit: Commit, waived: list[Finding]) -> Finding:
     paths = sorted({finding.place.path for finding in waived})
-    message = (
-        f"{FLAG} in commit {commit.id[:10]} waives {count(len(waived), 'error')} in {', '.join(paths[:5])}"
-        f"{' and more' if len(paths) > 5 else ''}; bypasses this month: {'at least ' if repo.shallow else ''}{number}"
-    )
-    if number > _TOLERATED_PER_MONTH:
+    where = ", ".join(paths[:_MOST_PATHS_SHOWN])
+    if len(paths) > _MOST_PATHS_SHOWN:
+        where += " and more"
+
+    this_month = bypasses_per_month(repo)[_month(time.time())]
+    at_least = "at least " if repo.shallow else ""
+    message = f"{FLAG} in commit {commit.id[:10]} waives {count(len(waived), 'error')} in {where}"
+    message += f"; bypasses this month: {at_least}{this_month}"
+    if this_month > _TOLERATED_PER_MONTH:
         message += f". That is more than {_TOLERATED_PER_MONTH}: review the policy"
-    hint = "The next commit is audited again. Correct the values, or the policy, before then."
-    return warning("audit-skipped", Place(policy.path), message, hint, commit=commit.id, count=number, waived=paths)
+
+    data = {"commit": commit.id, "count": this_month, "waived": paths}
+    return AUDIT_SKIPPED.finding(Place(policy.path), message, AUDIT_SKIPPED.remedy, data)

@@ -7,28 +7,49 @@ from goldgate.core.findings import Place
 
 COMMON = ("model", "temperature", "top_p", "top_k", "seed", "sampling_n", "max_tokens")
 
-_SYNONYMS = {
-    "model": "model_id",
-    "top_p": "top_p",
-    "top_k": "top_k",
-    "seed": "random_seed",
-    "sampling_n": "sampling_n n candidate_count num_return_sequences number_of_responses results_per_prompt",
-    "max_tokens": "max_tokens max_output_tokens max_completion_tokens max_new_tokens max_gen_toks max_token_count "
-    "max_tokens_to_sample max_gen_len num_predict",
+# Each of these is also known in camelCase.
+_SPELLINGS = {
+    "model": ("model_id",),
+    "top_p": ("top_p",),
+    "top_k": ("top_k",),
+    "seed": ("random_seed",),
+    "sampling_n": (
+        "sampling_n",
+        "n",
+        "candidate_count",
+        "num_return_sequences",
+        "number_of_responses",
+        "results_per_prompt",
+    ),
+    "max_tokens": (
+        "max_tokens",
+        "max_output_tokens",
+        "max_completion_tokens",
+        "max_new_tokens",
+        "max_gen_toks",
+        "max_token_count",
+        "max_tokens_to_sample",
+        "max_gen_len",
+        "num_predict",
+    ),
 }
 
 
-def _camel(name: str) -> str:
+def _camel_case(name: str) -> str:
     first, *rest = name.split("_")
     return first + "".join(word.title() for word in rest)
 
 
-_COMMON_NAMES = {
-    spelling: common
-    for common, names in _SYNONYMS.items()
-    for name in names.split()
-    for spelling in (name, _camel(name))
-}
+def _common_names_by_spelling() -> dict[str, str]:
+    names = {}
+    for common, spellings in _SPELLINGS.items():
+        for spelling in spellings:
+            names[spelling] = common
+            names[_camel_case(spelling)] = common
+    return names
+
+
+_COMMON_NAMES = _common_names_by_spelling()
 
 
 def common_name(key: str) -> str:
@@ -47,6 +68,11 @@ class Param(NamedTuple):
     """The value is a template or is computed, so it is known only at run time."""
 
 
+class MisspeltKey(NamedTuple):
+    key: str
+    place: Place
+
+
 class ParamSet(NamedTuple):
     """The parameters of one model call."""
 
@@ -60,7 +86,7 @@ class ParamSet(NamedTuple):
     """More parameters may come at run time, so an absent one is unresolved and not null."""
     lacks: tuple[str, ...] = ()
     """The parameters that the format cannot carry."""
-    misspelt: tuple[str, Place] | None = None
+    misspelt: MisspeltKey | None = None
     """A key that was probably meant to hold the parameters."""
 
     def find(self, name: str) -> Param | None:
@@ -72,5 +98,9 @@ def same(one: Any, other: Any) -> bool:
     if isinstance(one, list) and isinstance(other, list):
         return len(one) == len(other) and all(map(same, one, other))
     if isinstance(one, dict) and isinstance(other, dict):
-        return one.keys() == other.keys() and all(same(value, other[key]) for key, value in one.items())
-    return isinstance(one, bool) == isinstance(other, bool) and bool(one == other)
+        if one.keys() != other.keys():
+            return False
+        return all(same(one[key], other[key]) for key in one)
+    if isinstance(one, bool) != isinstance(other, bool):
+        return False
+    return bool(one == other)

@@ -2,156 +2,146 @@
 
 import os
 import re
+from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
-from typing import Any, NamedTuple
+from typing import Any
 
-from goldgate.core.document import Document, Keys
+from goldgate.core.document import Document
 from goldgate.core.errors import GoldgateError
 from goldgate.core.findings import Place
 from goldgate.core.globs import glob_match
 from goldgate.core.loading import load_document
 from goldgate.core.paths import nfc, relative
-from goldgate.core.quoting import show
 from goldgate.core.shape import Shape
+from goldgate.params.conditions import ParamRule, read_rules
 from goldgate.params.model import common_name, same
 
 DEFAULT_POLICY = "prompts/production/llm_params_policy.json"
 
-_CONDITIONS = {"min": float, "max": float, "one_of": list, "pattern": str, "required": bool}
-
-
-class Rule(NamedTuple):
-    parameter: str
-    demand: Any
-    """A literal, or a mapping of conditions."""
-
-    def admits(self, value: Any) -> bool:
-        if not isinstance(self.demand, dict):
-            return same(value, self.demand)
-        return all(_meets(value, condition, bound) for condition, bound in self.demand.items())
-
-    @property
-    def expected(self) -> str:
-        if not isinstance(self.demand, dict):
-            return show(self.demand)
-        demand, parts = self.demand, []
-        if "min" in demand and "max" in demand:
-            parts.append(f"{demand['min']} to {demand['max']}")
-        elif "min" in demand or "max" in demand:
-            parts.append(f"at least {demand['min']}" if "min" in demand else f"at most {demand['max']}")
-        if "one_of" in demand:
-            parts.append(f"one of {show(demand['one_of'], 200)}")
-        if "pattern" in demand:
-            parts.append(f"a match for {demand['pattern']}")
-        return " and ".join(parts) or ("not null" if demand.get("required") else "anything")
-
-
-def _meets(value: Any, condition: str, bound: Any) -> bool:
-    if condition == "required":
-        return value is not None or not bound
-    if condition == "one_of":
-        return any(same(value, choice) for choice in bound)
-    if condition == "pattern":
-        # Python's $ also matches before a final newline.
-        return isinstance(value, str) and not value.endswith("\n") and re.search(bound, value) is not None
-    return type(value) in (int, float) and (value >= bound if condition == "min" else value <= bound)
-
 
 class Policy:
+    """An *entry* is a key of ``gates`` or of ``files``, with the rules under it."""
+
     def __init__(self, document: Document) -> None:
         shape = Shape(document, "The format is in goldgate's docs/llm-params.md.")
-        top = shape.typed(document.value, dict, ())
-        version = top.get("version")
-        if type(version) is int and version > 1:
-            raise shape.error(("version",), f"has format version {version}; this goldgate reads 1", hint="Upgrade it.")
-        shape.fields(top, (), required=("version",), optional=("defaults", "gates", "files", "fallbacks", "$schema"))
-        if not same(version, 1):
-            raise shape.error(("version",), '"version" must be 1')
-        shape.typed(top.get("$schema", ""), str, ("$schema",))
+        top = _check_top_level(shape, document.value)
         self.path = document.path
         self.folder = document.path.rpartition("/")[0]
-        self.defaults = _rules(shape, top.get("defaults", {}), ("defaults",))
-        self.gates, self.files = (
-            {
-                key: _rules(shape, rules, (name, key))
-                for key, rules in shape.typed(top.get(name, {}), dict, (name,)).items()
-            }
-            for name in ("gates", "files")
-        )
-        self.fallback_files, self.fallback_function = _fallbacks(shape, top)
+        self.defaults = read_rules(shape, top.get("defaults", {}), ("defaults",))
+        self.gates = _read_entries(shape, top, "gates")
+        self.files = _read_entries(shape, top, "files")
+
+        self.fallback_files: list[str] = []
+        self.fallback_function = ""
+        if "fallbacks" in top:
+            fallbacks = _check_fallbacks(shape, top["fallbacks"])
+            self.fallback_files = fallbacks["files"]
+            self.fallback_function = fallbacks["function"]
+
         self._document = document
-        # A drafted policy names each gate and file, and trying every name as a glob on each would be quadratic.
-        self._gate_globs = [key for key in self.gates if is_pattern(key)]
-        self._gate_names = {nfc(key): [key] for key in self.gates.keys() - self._gate_globs}
-        self._file_globs = [key for key in self.files if re.search(r"[*?\[{\\]|^\.?/|/$", key)]
-        self._file_names = {nfc(key): [key] for key in self.files.keys() - self._file_globs}
+        self._gate_index = _EntryIndex(self.gates, is_pattern)
+        self._file_index = _EntryIndex(self.files, _is_glob)
 
     def place(self, *keys: str | int) -> Place:
         return self._document.place(keys, key=True)
 
     def gate_entries(self, gate: str) -> list[str]:
-        matching = [key for key in self._gate_globs if gate == key or fnmatchcase(nfc(gate), nfc(key))]
-        return self._gate_names.get(nfc(gate), []) + matching
+        entries = self._gate_index.named(gate)
+        for pattern in self._gate_index.patterns:
+            if gate == pattern or fnmatchcase(nfc(gate), nfc(pattern)):
+                entries.append(pattern)
+        return entries
 
     def file_entries(self, path: str) -> list[str]:
-        named = self._file_names.get(nfc(path), [])
-        return named + [key for key in self._file_globs if glob_match(key, path)]
+        entries = self._file_index.named(path)
+        for glob in self._file_index.patterns:
+            if glob_match(glob, path):
+                entries.append(glob)
+        return entries
 
-    def rules(self, gate_entries: list[str], file_entries: list[str]) -> list[Rule]:
-        rules = [rule for key in gate_entries for rule in self.gates[key]]
-        rules += [rule for key in file_entries for rule in self.files[key]]
+    def is_fallback_file(self, path: str) -> bool:
+        return any(glob_match(glob, path) for glob in self.fallback_files)
+
+    def rules(self, gate_entries: list[str], file_entries: list[str]) -> list[ParamRule]:
+        """The rules of these entries. If any is a gate's, the defaults cover the parameters that none names."""
+        rules = []
+        for entry in gate_entries:
+            rules += self.gates[entry]
+        for entry in file_entries:
+            rules += self.files[entry]
+        if not gate_entries:
+            return rules
+
         named = {common_name(rule.parameter) for rule in rules}
-        return rules + [rule for rule in self.defaults if gate_entries and common_name(rule.parameter) not in named]
+        for default in self.defaults:
+            if common_name(default.parameter) not in named:
+                rules.append(default)
+        return rules
 
 
-def is_pattern(key: str) -> bool:
-    return "*" in key or "?" in key or "[" in key
+class _EntryIndex:
+    """A drafted policy names each gate and file, and trying every name as a pattern on each would be quadratic."""
+
+    def __init__(self, entries: Iterable[str], needs_matching: Callable[[str], bool]) -> None:
+        self.patterns = []
+        self._by_name = {}
+        for entry in entries:
+            if needs_matching(entry):
+                self.patterns.append(entry)
+            else:
+                self._by_name[nfc(entry)] = entry
+
+    def named(self, name: str) -> list[str]:
+        entry = self._by_name.get(nfc(name))
+        return [] if entry is None else [entry]
+
+
+def is_pattern(gate_entry: str) -> bool:
+    return "*" in gate_entry or "?" in gate_entry or "[" in gate_entry
+
+
+def _is_glob(file_entry: str) -> bool:
+    """Whether it is anything but a path as git writes it."""
+    return re.search(r"[*?\[{\\]|^\.?/|/$", file_entry) is not None
 
 
 def load_policy(root: str, argument: str | None) -> Policy:
     file = os.path.join(root, DEFAULT_POLICY) if argument is None else argument
     path = relative(root, file)
     if not os.path.lexists(file):
-        raise GoldgateError(
-            f"there is no policy at {path}", "Draft one with `goldgate init`, or name it with --policy."
-        )
+        hint = "Draft one with `goldgate init`, or name it with --policy."
+        raise GoldgateError(f"there is no policy at {path}", hint)
     return Policy(load_document(file, path))
 
 
-def _rules(shape: Shape, rules: Any, keys: Keys) -> list[Rule]:
-    for parameter, demand in shape.typed(rules, dict, keys).items():
-        if isinstance(demand, dict):
-            _check_conditions(shape, Rule(parameter, demand), (*keys, parameter))
-    return [Rule(parameter, demand) for parameter, demand in rules.items()]
+def _check_top_level(shape: Shape, value: Any) -> dict[str, Any]:
+    top: dict[str, Any] = shape.typed(value, dict, ())
+    # A later version may have keys that we do not know, so it is looked for first.
+    version = top.get("version")
+    if type(version) is int and version > 1:
+        raise shape.error(("version",), f"has format version {version}; this goldgate reads 1", hint="Upgrade it.")
+    shape.fields(top, (), required=("version",), optional=("defaults", "gates", "files", "fallbacks", "$schema"))
+    if not same(version, 1):
+        raise shape.error(("version",), '"version" must be 1')
+    shape.typed(top.get("$schema", ""), str, ("$schema",))
+    return top
 
 
-def _check_conditions(shape: Shape, rule: Rule, keys: Keys) -> None:
-    demand = shape.fields(rule.demand, keys, optional=tuple(_CONDITIONS))
-    for condition, bound in demand.items():
-        shape.typed(bound, _CONDITIONS[condition], (*keys, condition))
-    if not demand:
-        raise shape.error(keys, f"the rule for {rule.parameter} is empty")
-    try:
-        re.compile(demand.get("pattern", ""))
-    except (re.error, OverflowError, RecursionError) as fault:
-        raise shape.error((*keys, "pattern"), f"not a regular expression: {fault}") from None
-    ranged = "min" in demand or "max" in demand
-    empty_range = not demand.get("min", float("-inf")) <= demand.get("max", float("inf"))
-    if (
-        empty_range
-        or (ranged and "pattern" in demand)
-        or ("one_of" in demand and not any(map(rule.admits, demand["one_of"])))
-    ):
-        raise shape.error(keys, f"no value of {rule.parameter} can be {rule.expected}")
+def _read_entries(shape: Shape, top: dict[str, Any], section: str) -> dict[str, list[ParamRule]]:
+    entries = shape.typed(top.get(section, {}), dict, (section,))
+    return {key: read_rules(shape, entry, (section, key)) for key, entry in entries.items()}
 
 
-def _fallbacks(shape: Shape, top: dict[str, Any]) -> tuple[list[str], str]:
-    if "fallbacks" not in top:
-        return [], ""
-    fields = shape.fields(top["fallbacks"], ("fallbacks",), required=("files", "function"))
-    globs = shape.typed(fields["files"], list, ("fallbacks", "files"))
+def _check_fallbacks(shape: Shape, value: Any) -> dict[str, Any]:
+    fallbacks: dict[str, Any] = shape.fields(value, ("fallbacks",), required=("files", "function"))
+    globs = shape.typed(fallbacks["files"], list, ("fallbacks", "files"))
     for index, glob in enumerate(globs):
         shape.typed(glob, str, ("fallbacks", "files", index))
-    if not (globs and all(globs) and shape.typed(fields["function"], str, ("fallbacks", "function"))):
-        raise shape.error(("fallbacks",), '"files" and "function" must not be empty')
-    return globs, fields["function"]
+
+    cause = '"files" and "function" must not be empty'
+    if not globs or "" in globs:
+        raise shape.error(("fallbacks",), cause)
+    function = shape.typed(fallbacks["function"], str, ("fallbacks", "function"))
+    if not function:
+        raise shape.error(("fallbacks",), cause)
+    return fallbacks

@@ -1,8 +1,9 @@
-"""Prompt files hold keys beside their temperatures. Every value that we print passes through here."""
+"""How values are printed. Prompt files hold API keys beside their temperatures, so every value is redacted first."""
 
 import re
 from typing import Any
 
+from goldgate.core.quoting import show
 from goldgate.params.model import snake_case
 
 HIDDEN = "<hidden>"
@@ -14,34 +15,57 @@ _SECRET_NAME = (
 _SECRET_TEXT = (
     r"\b(?:sk|pk|rk|gsk|xai|hf|gh[pousr])[-_][\w-]{16,}|AIza[\w-]{20,}|A[KS]IA[0-9A-Z]{12,}|(?i:bearer)\s+\S+"
 )
-_URL = r"([a-z][a-z0-9+.-]{0,20}://)(?:[^/\s]*@)?([^/?#\s]*)(\S*)"
+_URL = r"(?P<scheme>[a-z][a-z0-9+.-]{0,20}://)(?:[^/\s]*@)?(?P<host>[^/?#\s]*)(?P<rest>\S*)"
+_AS_IN_YAML = {"NaN": ".nan", "Infinity": ".inf", "-Infinity": "-.inf"}
 
 
-def safe(name: str, value: Any) -> Any:
+def is_secret(name: str) -> bool:
+    """Whether a key's name suggests that its value is a secret."""
+    return re.search(_SECRET_NAME, snake_case(name[-200:])) is not None
+
+
+def redact(name: str, value: Any) -> Any:
     """The value of the key ``name``, as far as it may be shown."""
     if value is None or isinstance(value, bool):
         return value
-    if re.search(_SECRET_NAME, snake_case(name[-200:])):
+    if is_secret(name):
         return HIDDEN
     if isinstance(value, dict):
         # What nests under a key that we do not know may be anything, so only its numbers are shown.
-        return {key: _numbers_only(safe(key, item)) for key, item in value.items()}
+        return {key: _hide_strings(redact(key, member)) for key, member in value.items()}
     if isinstance(value, list):
-        return [safe(name, item) for item in value]
-    return safe_text(value) if isinstance(value, str) else value
+        return [redact(name, item) for item in value]
+    if isinstance(value, str):
+        return redact_text(value)
+    return value
 
 
-def _numbers_only(value: Any) -> Any:
+def _hide_strings(value: Any) -> Any:
     if isinstance(value, list):
-        return [_numbers_only(item) for item in value]
-    return HIDDEN if isinstance(value, str) else value
+        return [_hide_strings(item) for item in value]
+    if isinstance(value, str):
+        return HIDDEN
+    return value
 
 
-def safe_text(text: str) -> str:
+def redact_text(text: str) -> str:
     """Hide what looks like a key, and all of a URL but its host."""
     text = re.sub(_URL, _host_only, text)
     return re.sub(_SECRET_TEXT, HIDDEN, text)
 
 
 def _host_only(url: re.Match[str]) -> str:
-    return url[0] if url[1] == "file://" else url[1] + url[2] + ("/..." if url[3].strip("/") else "")
+    if url["scheme"] == "file://":
+        return url[0]
+    shown = url["scheme"] + url["host"]
+    if url["rest"].strip("/"):
+        shown += "/..."
+    return shown
+
+
+def show_value(value: Any) -> str:
+    """Write a redacted value for a message. A number in quotes is called a string, as the quotes are easily missed."""
+    shown = show(value)
+    if isinstance(value, str) and value.replace(".", "", 1).isdigit():
+        return f"the string {shown}"
+    return _AS_IN_YAML.get(shown, shown)

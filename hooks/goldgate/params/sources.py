@@ -2,13 +2,17 @@
 
 import os
 import posixpath
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from goldgate.core import progress
-from goldgate.core.errors import InputError
-from goldgate.core.globs import glob_match
+from goldgate.core.errors import GoldgateError, InputError
+from goldgate.core.git import Repo
+from goldgate.core.paths import files_below, is_work_tree, relative
 from goldgate.params.model import ParamSet
 from goldgate.params.policy import Policy
+
+if TYPE_CHECKING:
+    from goldgate.params.formats.files import PromptFiles
 
 GATE_FILES = ("prompt.meta.yaml", "prompt.meta.yml")
 
@@ -19,79 +23,112 @@ class Source(NamedTuple):
     path: str
     gate: str | None
     sets: list[ParamSet]
-    reads: frozenset[str]
-    """It and the files that it refers to."""
-    fault: InputError | None = None
+    """Empty if there is an error. Otherwise a gate has exactly one."""
+    depends_on: frozenset[str]
+    """Its own path and those that it refers to."""
+    error: InputError | None = None
 
-    def name(self, found: ParamSet) -> str:
-        from goldgate.params.redact import safe_text
+    def name(self, param_set: ParamSet) -> str:
+        """What messages call one of its sets."""
+        from goldgate.params.redact import redact_text
 
-        base = self.gate or self.path
-        return f"{base} ({safe_text(found.label)})" if found.label else base
+        name = self.gate or self.path
+        if not param_set.label:
+            return name
+        return f"{name} ({redact_text(param_set.label)})"
 
 
 def gate_of(policy: Policy, path: str) -> str | None:
+    """The name of the gate whose file this is, if it is one."""
     folder, name = posixpath.split(path)
-    outer, gate = posixpath.split(folder)
-    return gate if name in GATE_FILES and outer == policy.folder and gate else None
+    parent, gate = posixpath.split(folder)
+    if gate and name in GATE_FILES and parent == policy.folder:
+        return gate
+    return None
+
+
+def _is_source(policy: Policy, path: str) -> bool:
+    return bool(gate_of(policy, path) or policy.file_entries(path))
 
 
 def is_covered(policy: Policy, path: str) -> bool:
-    is_code = any(glob_match(glob, path) for glob in policy.fallback_files)
-    return is_code or path == policy.path or bool(gate_of(policy, path) or policy.file_entries(path))
+    return path == policy.path or policy.is_fallback_file(path) or _is_source(policy, path)
 
 
-def candidates(root: str, policy: Policy) -> list[str]:
+def candidate_paths(root: str, repo: Repo, policy: Policy) -> list[str]:
     """Every path that the policy could cover. Git is asked only where there are globs, to leave out what it ignores."""
-    folder = os.path.join(root, policy.folder)
-    paths = [posixpath.join(policy.folder, gate, name) for gate in os.listdir(folder) for name in GATE_FILES]
-    if not (policy.files or policy.fallback_files):
+    paths = []
+    for gate in os.listdir(os.path.join(root, policy.folder)):
+        for name in GATE_FILES:
+            paths.append(posixpath.join(policy.folder, gate, name))
+
+    if not policy.files and not policy.fallback_files:
         return paths
-    if not os.path.exists(os.path.join(root, ".git")):
-        from goldgate.core.paths import files_below, relative
-
-        return paths + [relative(root, file) for file in files_below(root)]
-    from goldgate.core.git import Repo
-
-    repo = Repo()
-    return paths + repo.tracked() + repo.untracked()
+    if is_work_tree(root):
+        return paths + repo.tracked() + repo.untracked()
+    return paths + [relative(root, file) for file in files_below(root)]
 
 
-def survey(root: str, policy: Policy, paths: list[str]) -> list[Source]:
-    from goldgate.params.formats.llm_params import KEY, read_gate
-    from goldgate.params.formats.nodes import Files
+def read_sources(root: str, policy: Policy, paths: list[str]) -> list[Source]:
+    """Read the gates and the selected files among ``paths``."""
+    from goldgate.params.formats.files import PromptFiles
 
-    files = Files(root)
-    chosen = [
-        path
-        for path in sorted(set(paths) - {policy.path})
-        if (gate_of(policy, path) or policy.file_entries(path)) and os.path.isfile(os.path.join(root, path))
-    ]
+    to_read = []
+    for path in sorted(set(paths) - {policy.path}):
+        if _is_source(policy, path) and os.path.isfile(os.path.join(root, path)):
+            to_read.append(path)
+
+    files = PromptFiles(root)
     sources = []
-    for done, path in enumerate(chosen):
-        progress.announce("reading prompt files", done, len(chosen))
-        gate, sets, fault = gate_of(policy, path), [], None
-        try:
-            if gate is None:
-                from goldgate.params.formats.detect import read_prompt_file
-
-                sets = read_prompt_file(path, files)
-            else:
-                top = files.start(path)
-                sets = [read_gate(top)]
-                if not (top.has(KEY) or sets[0].misspelt or policy.gate_entries(gate) or policy.file_entries(path)):
-                    continue  # A prompt without parameters, of which the policy wants nothing.
-        except InputError as failure:
-            fault = failure
-        sources.append(Source(path, gate, sets, frozenset(files.asked), fault))
+    for done, path in enumerate(to_read):
+        progress.announce("reading prompt files", done, len(to_read))
+        if source := _read_source(files, policy, path):
+            sources.append(source)
     return _without_fragments(sources)
 
 
+def _read_source(files: "PromptFiles", policy: Policy, path: str) -> Source | None:
+    """None for a prompt that stands where a gate would, but has no parameters, and that the policy does not name."""
+    from goldgate.params.formats.llm_params import KEY, read_gate
+
+    gate = gate_of(policy, path)
+    try:
+        if gate is None:
+            from goldgate.params.formats.detect import read_prompt_file
+
+            sets = read_prompt_file(path, files)
+        else:
+            top = files.start(path)
+            sets = [read_gate(top)]
+            has_parameters = top.has(KEY) or sets[0].misspelt
+            if not (has_parameters or policy.gate_entries(gate) or policy.file_entries(path)):
+                return None
+    except InputError as error:
+        return Source(path, gate, [], frozenset(files.reached), error)
+    return Source(path, gate, sets, frozenset(files.reached))
+
+
 def _without_fragments(sources: list[Source]) -> list[Source]:
-    """A file in no format of its own is no fault if another one reads it as a part."""
-    if not any(source.fault and not source.gate for source in sources):
+    """A file in no format of its own is no error if another one reads it as a part."""
+    if not any(source.error and not source.gate for source in sources):
         return sources
+
     from goldgate.params.formats.detect import UnknownFormatError
 
-    parts = {path for source in sources if not source.fault for path in source.reads}
-    return [each for each in sources if not (isinstance(each.fault, UnknownFormatError) and each.path in parts)]
+    parts: set[str] = set()
+    for source in sources:
+        if not source.error:
+            parts.update(source.depends_on)
+
+    kept = []
+    for source in sources:
+        is_fragment = isinstance(source.error, UnknownFormatError) and source.path in parts
+        if not is_fragment:
+            kept.append(source)
+    return kept
+
+
+def require_sources(policy: Policy, sources: list[Source]) -> None:
+    if not sources:
+        hint = "A gate is a folder beside the policy with a prompt.meta.yaml; other files are selected by its `files`."
+        raise GoldgateError(f"{policy.path} covers no gate and no file, so there is nothing to check", hint)

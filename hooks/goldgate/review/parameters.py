@@ -7,11 +7,10 @@ from goldgate.core.git import Repo
 from goldgate.core.hookconfig import CONFIG, listed_hooks
 from goldgate.core.loading import load_document
 from goldgate.params.bypass import FLAG, bypasses_per_month
-from goldgate.params.drift import spell
 from goldgate.params.model import COMMON, ParamSet
 from goldgate.params.policy import DEFAULT_POLICY, load_policy
-from goldgate.params.redact import safe
-from goldgate.params.sources import candidates, survey
+from goldgate.params.redact import redact, show_value
+from goldgate.params.sources import candidate_paths, read_sources
 
 
 def parameter_sections(repo: Repo, policy_file: str | None) -> dict[str, list[str]]:
@@ -48,10 +47,11 @@ def _configured_policy(repo: Repo) -> str | None:
 def _source_sections(repo: Repo, policy_file: str | None) -> dict[str, list[str]]:
     policy = load_policy(repo.root, policy_file)
     sections: dict[str, list[str]] = {"Gates": []}
-    for source in survey(repo.root, policy, candidates(repo.root, policy)):
+    paths = candidate_paths(repo.root, repo, policy)
+    for source in read_sources(repo.root, policy, paths):
         lines = sections.setdefault("Gates" if source.gate else "Prompt files", [])
-        if source.fault:
-            lines.append(f"{source.gate or source.path}  unreadable: {source.fault.cause}")
+        if source.error:
+            lines.append(f"{source.gate or source.path}  unreadable: {source.error.cause}")
         for param_set in source.sets:
             lines.append(f"{source.name(param_set)}  {_common_values(param_set)}")
     return sections
@@ -61,5 +61,6 @@ def _common_values(param_set: ParamSet) -> str:
     values = []
     for name in COMMON:
         if name in param_set.params:
-            values.append(f"{name}={spell(safe(name, param_set.params[name].value))}")
+            value = redact(name, param_set.params[name].value)
+            values.append(f"{name}={show_value(value)}")
     return " ".join(values) or "no parameters"

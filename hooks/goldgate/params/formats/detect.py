@@ -1,6 +1,5 @@
 """Choosing a file's reader, by its content as well as its name."""
 
-from goldgate.core.document import walk
 from goldgate.core.errors import InputError
 from goldgate.params.formats import (
     dotprompt,
@@ -12,8 +11,8 @@ from goldgate.params.formats import (
     prompty,
     semantic_kernel,
 )
-from goldgate.params.formats.llm_params import KEY, llm_params_set
-from goldgate.params.formats.nodes import Files, Node
+from goldgate.params.formats.files import PromptFiles
+from goldgate.params.formats.llm_params import KEY, find_llm_params
 from goldgate.params.model import ParamSet
 
 # The first that recognises a file reads it, so those with the surest marks come first.
@@ -21,25 +20,28 @@ READERS = (prompty, dotprompt, litellm, promptfoo, lm_eval, semantic_kernel, git
 
 
 class UnknownFormatError(InputError):
-    pass
+    """The file parses, but no reader recognises it."""
 
 
-def read_prompt_file(path: str, files: Files) -> list[ParamSet]:
-    root = files.start(path)
-    own = [
-        llm_params_set(Node(root.document, keys, value, root.trail), ".".join(map(str, keys[:-1])))
-        for keys, value in walk(root.value)
-        if keys[-1:] == (KEY,) and (len(keys) == 1 or isinstance(value, dict))
-    ]
-    reader = next((each for each in READERS if each.recognises(root, files)), None)
-    if reader is None:
-        if own:
-            return own
-        names = ", ".join(each.NAME for each in READERS)
-        hint = f"Narrow the policy's glob. The formats are {names}, and any file with {KEY}."
-        raise UnknownFormatError(path, "is in no known format, so its parameters cannot be checked", 1, 1, hint)
-    sets: list[ParamSet] = reader.read(root, files) or [ParamSet("", root.place, {}, reader.NAME)]
-    if own and len(sets) == 1 and sets[0].params.keys() <= {"model"} and not sets[0].open_ended:
-        # The format's own place is empty, so the file has just the one call.
-        return [each._replace(params=sets[0].params | each.params) for each in own]
-    return sets + own
+def read_prompt_file(path: str, files: PromptFiles) -> list[ParamSet]:
+    top = files.start(path)
+    llm_params_sets = find_llm_params(top)
+    for reader in READERS:
+        if reader.recognises(top, files):
+            format_sets = reader.read(top, files) or [ParamSet("", top.place, {}, reader.NAME)]
+            return _combine(format_sets, llm_params_sets)
+    if llm_params_sets:
+        return llm_params_sets
+
+    names = ", ".join(reader.NAME for reader in READERS)
+    hint = f"Narrow the policy's glob. The formats are {names}, and any file with {KEY}."
+    raise UnknownFormatError(path, "is in no known format, so its parameters cannot be checked", 1, 1, hint)
+
+
+def _combine(format_sets: list[ParamSet], llm_params_sets: list[ParamSet]) -> list[ParamSet]:
+    """If the format's own place holds at most a model, it is no call of its own: ``llm_params`` has the rest."""
+    first = format_sets[0]
+    at_most_a_model = len(format_sets) == 1 and first.params.keys() <= {"model"} and not first.open_ended
+    if llm_params_sets and at_most_a_model:
+        return [param_set._replace(params=first.params | param_set.params) for param_set in llm_params_sets]
+    return format_sets + llm_params_sets

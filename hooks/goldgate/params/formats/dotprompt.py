@@ -1,18 +1,25 @@
 """Dotprompt: ``config`` in the front matter."""
 
-from goldgate.params.formats.nodes import Files, Node, collect, model_from
+from goldgate.core.filetypes import FileType, file_type
+from goldgate.params.formats.files import PromptFiles
+from goldgate.params.formats.nodes import Node, collect, model_from
 from goldgate.params.model import ParamSet
 
 NAME = "dotprompt"
 
 
-def recognises(root: Node, files: Files) -> bool:
-    if root.document.path.lower().endswith(".prompt"):
-        return files.has_front_matter(root)
-    return files.has_front_matter(root) and (isinstance(root["config"].value, dict) or bool(root["model"].text))
+def recognises(top: Node, files: PromptFiles) -> bool:
+    if not files.has_front_matter(top):
+        return False
+    if file_type(top.document.path) is FileType.DOTPROMPT:
+        return True
+    return top["config"].is_mapping or bool(top["model"].text)
 
 
-def read(root: Node, files: Files) -> list[ParamSet]:
-    model, config = root["model"], root["config"]
-    params = model_from(model, model["name"]) | collect(model["config"]) | collect(config)
-    return [ParamSet("", config.key_place, params, NAME, config.templated)]
+def read(top: Node, files: PromptFiles) -> list[ParamSet]:
+    model = top["model"]
+    config = top["config"]
+    params = model_from(model, model["name"])
+    params |= collect(model["config"])
+    params |= collect(config)
+    return [ParamSet("", config.key_place, params, NAME, open_ended=config.templated)]

@@ -1,174 +1,207 @@
 """promptfoo: each provider's ``config``, graders included."""
 
-import glob
-import os
 import posixpath
 import re
 from collections.abc import Iterator
-from urllib.parse import unquote
 
+from goldgate.core.filetypes import FileType, file_type
 from goldgate.core.yamlscalars import scalar
-from goldgate.params.formats.nodes import Files, Node, collect
+from goldgate.params.formats.files import PromptFiles
+from goldgate.params.formats.nodes import Node, collect
+from goldgate.params.formats.promptfoo_references import find_test_files, resolve
 from goldgate.params.model import COMMON, Param, ParamSet, common_name
 
 NAME = "promptfoo"
 
+# The mappings inside a config that hold parameters too.
 _NESTED = tuple(
     "generationConfig inferenceConfig interfaceConfig textGenerationConfig body passthrough parameters options "
     "extra_body".split()
 )
-_NOT_A_MODEL = r"(?:https?|wss?|file|exec|python|golang|ruby|package|webhook|browser):|.*\.(?:[cm]?[jt]s|py)$"
+_HTTP_KEYS = ("body", "request")
+_JSON_MEMBER = r'"(\w{1,40})"\s*:\s*(?:"([^"\\]*)"|(\{\{.{0,200}?\}\}|[\w.+-]+))'
+
+# What a provider's id tells.
+_PREFIX_WITHOUT_MODEL = r"(?:https?|wss?|file|exec|python|golang|ruby|package|webhook|browser):"
+_SCRIPTS = (FileType.PYTHON, FileType.JAVASCRIPT, FileType.TYPESCRIPT)
 _API_KINDS = frozenset(
     "chat completion completions responses messages assistant embedding embeddings image realtime converse "
     "text-generation conversational moderation".split()
 )
-_DATA = (".yaml", ".yml", ".json")
+_TEMPLATED_ID = r"\{\{|file://.*(?:\{\{|\*)"
+_WRITES_NO_TEXT = r":(?:embeddings?|moderation|classification|similarity)\b|:text-embedding"
 
 
-def recognises(root: Node, files: Files) -> bool:
-    if root.has("providers", "targets", "defaultTest", "redteam") or (root.has("prompts") and root.has("tests")):
+def recognises(top: Node, files: PromptFiles) -> bool:
+    if top.has("providers", "targets", "defaultTest", "redteam"):
         return True
-    if "promptfooconfig" in posixpath.basename(root.document.path):
-        return isinstance(root.value, dict)
-    return any(":" in each["id"].text or (each["id"].text and each.has("config")) for each in root.each())
+    if top.has("prompts") and top.has("tests"):
+        return True
+    if "promptfooconfig" in posixpath.basename(top.document.path):
+        return top.is_mapping
+    return any(_looks_like_provider(node) for node in top.as_list())
 
 
-def read(root: Node, files: Files) -> list[ParamSet]:
-    if isinstance(root.value, list) or root.has("id"):
-        return list(_providers(root, files))
+def _looks_like_provider(node: Node) -> bool:
+    provider_id = node["id"].text
+    if not provider_id:
+        return False
+    return ":" in provider_id or node.has("config")
+
+
+def read(top: Node, files: PromptFiles) -> list[ParamSet]:
+    if top.is_list or top.has("id"):  # A file of providers alone.
+        return list(_providers(top, files))
+
     sets: list[ParamSet] = []
-    targets: list[ParamSet] = []
-    overrides = [_resolved(prompt["config"], files) for prompt in root["prompts"].each()]
-    for key, node in root.items():
+    providers: list[ParamSet] = []
+    overrides = [resolve(prompt["config"], files) for prompt in top["prompts"].as_list()]
+    for key, member in top.members().items():
         if key in ("providers", "targets"):
-            targets += (found := list(_providers(node, files)))
-            sets += found
+            listed = list(_providers(member, files))
+            providers += listed
+            sets += listed
         elif key in ("defaultTest", "tests", "scenarios", "redteam"):
-            for case in _cases(node, files):
-                sets += (each for holder in (case, case["options"]) for each in _graders(holder["provider"], files))
+            for case in _cases(member, files):
+                sets += _graders(case["provider"], files)
+                sets += _graders(case["options"]["provider"], files)
                 overrides.append(case["options"])
-    return sets + [each for override in overrides for each in _overridden(targets, override)]
+
+    for override in overrides:
+        sets += _overridden(providers, override)
+    return sets
 
 
-def _resolved(node: Node, files: Files) -> Node:
-    """Follow ``$ref``, and ``file://`` to YAML or JSON."""
-    if reference := node["$ref"].text:
-        name, _, fragment = reference.removeprefix("file://").partition("#")
-        if name:
-            target = files.follow(node["$ref"], name)
-        else:
-            target = Node(node.document, (), node.document.value, files.step(node, f"{node.document.path}#{fragment}"))
-        for step in fragment.split("/")[1:]:
-            key = unquote(step).replace("~1", "/").replace("~0", "~")
-            target = target[int(key) if isinstance(target.value, list) and re.fullmatch("[0-9]{1,9}", key) else key]
-        if target.value is None:
-            raise node["$ref"].error("this $ref leads nowhere")
-        return _resolved(target, files)
-    if node.text.startswith("file://") and node.text.endswith(_DATA) and not re.search(r"\{\{|\*", node.text):
-        return _resolved(files.follow(node, node.text.removeprefix("file://")), files)
-    return node
-
-
-def _providers(node: Node, files: Files) -> Iterator[ParamSet]:
-    node = _resolved(node, files)
-    if isinstance(node.value, list):
-        for each in node.each():
-            yield from _providers(each, files)
+def _providers(node: Node, files: PromptFiles) -> Iterator[ParamSet]:
+    """Read a list of providers, an id, a mapping with ``id``, or a mapping from ids to their options."""
+    node = resolve(node, files)
+    if node.is_list:
+        for item in node.as_list():
+            yield from _providers(item, files)
     elif node.text:
-        yield _provider(node.text, node, node["config"], files)
+        yield _provider_set(node.text, node, node["config"], files)
     elif node.has("id", "config", "label"):
-        outer = _provider(
-            node["id"].text, node["id"] if node.has("id") else node, node["config"], files, node["label"].text
-        )
-        target = _resolved(node["id"], files)
-        if target.document is node.document:
-            yield outer
-        else:
-            yield from (inner._replace(params=inner.params | outer.params) for inner in _providers(target, files))
+        yield from _providers_with_id(node, files)
     else:
-        for name, options in node.items():
-            yield _provider(name, options, _resolved(options, files)["config"], files, options["label"].text)
+        for provider_id, options in node.members().items():
+            config = resolve(options, files)["config"]
+            yield _provider_set(provider_id, options, config, files, options["label"].text)
 
 
-def _provider(name: str, at: Node, config: Node, files: Files, label: str = "") -> ParamSet:
-    place = config.key_place if config.value is not None else at.key_place
-    block = _resolved(config, files)
-    # Keys beside a $ref override what it brings.
-    params = _config(block, files) | (_config(config, files) if config.has("$ref") else {})
-    if model := _model_in(name):
-        params = {"model": Param(model, at.place if at.text else at.key_place, "{{" in model)} | {
-            key: param for key, param in params.items() if key != "model"
-        }
-    templated_id = bool(re.match(r"\{\{|file://.*(?:\{\{|\*)", name)) and config.value is None
-    return ParamSet(label or name, place, params, NAME, block.templated or templated_id)
+def _providers_with_id(node: Node, files: PromptFiles) -> Iterator[ParamSet]:
+    """The id may name a file of providers. The config beside it is then laid over each of them."""
+    id_node = node["id"] if node.has("id") else node
+    outer = _provider_set(node["id"].text, id_node, node["config"], files, node["label"].text)
+    target = resolve(node["id"], files)
+    if target.document is node.document:
+        yield outer
+        return
+    for inner in _providers(target, files):
+        yield inner._replace(params=inner.params | outer.params)
 
 
-def _config(block: Node, files: Files) -> dict[str, Param]:
-    params = collect(block, nested=_NESTED, without=("$ref", *(key for key in ("body", "request") if block[key].text)))
+def _provider_set(provider_id: str, id_node: Node, config: Node, files: PromptFiles, label: str = "") -> ParamSet:
+    """``id_node`` has the id as its value or as its key."""
+    block = resolve(config, files)
+    params = _read_config(block, files)
+    if config.has("$ref"):
+        # Keys beside a $ref override what it brings.
+        params |= _read_config(config, files)
+
+    if model := _model_in(provider_id):
+        model_place = id_node.place if id_node.text else id_node.key_place
+        params.pop("model", None)
+        params = {"model": Param(model, model_place, unresolved="{{" in model), **params}
+
+    if config.value is None:
+        place = id_node.key_place
+        open_ended = re.match(_TEMPLATED_ID, provider_id) is not None
+    else:
+        place = config.key_place
+        open_ended = block.templated
+    return ParamSet(label or provider_id, place, params, NAME, open_ended)
+
+
+def _read_config(block: Node, files: PromptFiles) -> dict[str, Param]:
+    text_bodies = [key for key in _HTTP_KEYS if block[key].text]
+    params = collect(block, nested=_NESTED, without=["$ref", *text_bodies])
+
     for key in _NESTED:
-        if (target := _resolved(block[key], files)).keys != block[key].keys or target.document is not block.document:
-            params.pop(key, None)
-            params |= collect(target, nested=_NESTED, without=("$ref",)) if isinstance(target.value, dict) else {}
-    for key in ("body", "request"):
-        params |= _in_template(block[key])
+        member = block[key]
+        target = resolve(member, files)
+        if target is member:
+            continue
+        # The member is a reference, and what it leads to takes its place.
+        params.pop(key, None)
+        if target.is_mapping:
+            params |= collect(target, nested=_NESTED, without=("$ref",))
+
+    for key in text_bodies:
+        params |= _read_text_body(block[key])
     return params
 
 
-def _in_template(node: Node) -> dict[str, Param]:
+def _read_text_body(body: Node) -> dict[str, Param]:
     """An HTTP body may be a string: JSON with template holes, which no parser would accept."""
     params = {}
-    for key, quoted, bare in re.findall(r'"(\w{1,40})"\s*:\s*(?:"([^"\\]*)"|(\{\{.{0,200}?\}\}|[\w.+-]+))', node.text):
-        if common_name(key) in COMMON:
-            params[common_name(key)] = Param(scalar(bare) if bare else quoted, node.place, "{{" in quoted + bare)
+    for key, quoted, bare in re.findall(_JSON_MEMBER, body.text):
+        name = common_name(key)
+        if name in COMMON:
+            value = scalar(bare) if bare else quoted
+            params[name] = Param(value, body.place, unresolved="{{" in (bare or quoted))
     return params
 
 
-def _model_in(provider: str) -> str:
+def _model_in(provider_id: str) -> str:
     """``openai:chat:gpt-4o`` names gpt-4o. The model's own name may have colons."""
-    if re.match(_NOT_A_MODEL, provider):
+    if re.match(_PREFIX_WITHOUT_MODEL, provider_id) or file_type(provider_id) in _SCRIPTS:
         return ""
-    _, *rest = provider.split(":")
-    return ":".join(rest[1:] if rest and rest[0] in _API_KINDS else rest)
+    _vendor, *parts = provider_id.split(":")
+    if parts and parts[0] in _API_KINDS:
+        parts = parts[1:]
+    return ":".join(parts)
 
 
-def _cases(node: Node, files: Files) -> Iterator[Node]:
+def _cases(node: Node, files: PromptFiles) -> Iterator[Node]:
     """Tests, scenarios and assertions at any depth: each may name a grader."""
     if node.text:
-        for name in _test_files(node, files):
+        for name in find_test_files(node, files):
             yield from _cases(files.follow(node, name), files)
-    elif isinstance(node.value, list):
-        for each in node.each():
-            yield from _cases(each, files)
+    elif node.is_list:
+        for item in node.as_list():
+            yield from _cases(item, files)
     elif node.has("$ref"):
-        yield from _cases(_resolved(node, files), files)
-    elif isinstance(node.value, dict):
+        yield from _cases(resolve(node, files), files)
+    elif node.is_mapping:
         yield node
-        for key in ("assert", "tests", "config"):
-            if isinstance(node[key].value, list) or (node[key].text and key != "config"):
-                yield from _cases(node[key], files)
+        for inner in _inner_cases(node):
+            yield from _cases(inner, files)
 
 
-def _test_files(node: Node, files: Files) -> list[str]:
-    """Test files are often generated and not in git, so one that is absent is passed over."""
-    name = node.text.removeprefix("file://")
-    if "://" in name or "{{" in name or not name.endswith((*_DATA, "*")):
-        return []
-    if files.exists(node, name):
-        return [name]
-    folder = os.path.join(files.root, posixpath.dirname(node.document.path))
-    return sorted(each for each in glob.glob(name, root_dir=folder, recursive=True) if each.endswith(_DATA))
+def _inner_cases(case: Node) -> Iterator[Node]:
+    """The members that hold further cases, as a list or as the name of a file."""
+    for key in ("assert", "tests"):
+        if case[key].is_list or case[key].text:
+            yield case[key]
+    if case["config"].is_list:  # A scenario's.
+        yield case["config"]
 
 
-def _graders(node: Node, files: Files) -> Iterator[ParamSet]:
+def _graders(node: Node, files: PromptFiles) -> Iterator[ParamSet]:
     """Only a grader that writes text has sampling parameters."""
-    by_kind = node.has("text", "embedding", "classification", "moderation")
-    for each in _providers(node["text"] if by_kind else node, files):
-        if not re.search(r":(?:embeddings?|moderation|classification|similarity)\b|:text-embedding", each.label):
-            yield each._replace(label=f"grader {each.label}")
+    if node.has("text", "embedding", "classification", "moderation"):
+        node = node["text"]
+    for grader in _providers(node, files):
+        if not re.search(_WRITES_NO_TEXT, grader.label):
+            yield grader._replace(label=f"grader {grader.label}")
 
 
-def _overridden(targets: list[ParamSet], override: Node) -> list[ParamSet]:
+def _overridden(providers: list[ParamSet], override: Node) -> list[ParamSet]:
     """A prompt's ``config`` and a test's ``options`` are laid over the config of every provider."""
-    given = collect(override, nested=_NESTED) if isinstance(override.value, dict) else {}
+    if not override.is_mapping:
+        return []
+    given = collect(override, nested=_NESTED)
     sampling = {name: param for name, param in given.items() if name in COMMON}
-    return [each._replace(params=each.params | sampling) for each in targets] if sampling else []
+    if not sampling:
+        return []
+    return [provider._replace(params=provider.params | sampling) for provider in providers]

@@ -2,42 +2,63 @@
 
 import re
 
-from goldgate.params.formats.nodes import Files, Node, collect, model_from
-from goldgate.params.model import ParamSet
+from goldgate.core.filetypes import FileType, file_type
+from goldgate.params.formats.files import PromptFiles
+from goldgate.params.formats.nodes import Node, collect, model_from
+from goldgate.params.model import Param, ParamSet
 
 NAME = "prompty"
 
 
-def recognises(root: Node, files: Files) -> bool:
-    if root.document.path.lower().endswith(".prompty"):
+def recognises(top: Node, files: PromptFiles) -> bool:
+    if file_type(top.document.path) is FileType.PROMPTY:
         return True
-    return files.has_front_matter(root) and root["model"].has("parameters", "options", "configuration", "id", "api")
+    return files.has_front_matter(top) and top["model"].has("parameters", "options", "configuration", "id", "api")
 
 
-def read(root: Node, files: Files) -> list[ParamSet]:
-    model = _resolved(root["model"], files)
-    configuration = _resolved(model["configuration"], files)
-    names = (configuration[key] for key in ("azure_deployment", "name", "model"))
-    params = model_from(model, model["id"], *names, configuration)
-    open_ended = model.text.lower().startswith("${file:")
+def read(top: Node, files: PromptFiles) -> list[ParamSet]:
+    model = _resolve(top["model"], files)
+    configuration = _resolve(model["configuration"], files)
+    params = model_from(
+        model,
+        model["id"],
+        configuration["azure_deployment"],
+        configuration["name"],
+        configuration["model"],
+        configuration,
+    )
+
     place = model.key_place
+    open_ended = model.text.lower().startswith("${file:")
     for key in ("parameters", "options"):
-        block = _resolved(model[key], files)
-        given = collect(block, nested=("additionalProperties",))
-        references = {member.place: member for _, member in block.items() if member.templated}
-        params |= {
-            name: _resolved(references[param.place], files).param() if param.place in references else param
-            for name, param in given.items()
-        }
+        block = _resolve(model[key], files)
+        params |= _read_block(block, files)
         open_ended |= block.templated
-        place = model[key].key_place if model.has(key) else place
-    if root["base"].text:
-        base = read(files.follow(root["base"], root["base"].text), files)[0]
-        params, open_ended = base.params | params, open_ended or base.open_ended
+        if model.has(key):
+            place = model[key].key_place
+
+    reference = top["base"]
+    if reference.text:
+        [base] = read(files.follow(reference, reference.text), files)
+        params = base.params | params
+        open_ended |= base.open_ended
     return [ParamSet("", place, params, NAME, open_ended)]
 
 
-def _resolved(node: Node, files: Files) -> Node:
+def _read_block(block: Node, files: PromptFiles) -> dict[str, Param]:
+    """The parameters in a mapping, of which each may be a ``${file:…}`` of its own."""
+    params = collect(block, nested=("additionalProperties",))
+    # `collect` renames keys, so a parameter's node is found again by its place.
+    templates = {member.place: member for member in block.members().values() if member.templated}
+    for name, param in params.items():
+        if param.place in templates:
+            params[name] = _resolve(templates[param.place], files).param()
+    return params
+
+
+def _resolve(node: Node, files: PromptFiles) -> Node:
     """Follow ``${file:…}``. Such files often hold keys and stay out of git, so an absent one is only unresolved."""
     match = re.fullmatch(r"\$\{file:(.+)\}", node.text.strip(), re.IGNORECASE)
-    return _resolved(files.follow(node, match[1]), files) if match and files.exists(node, match[1]) else node
+    if not match or not files.exists(node, match[1]):
+        return node
+    return _resolve(files.follow(node, match[1]), files)

@@ -1,0 +1,106 @@
+"""What the policy demands of one parameter: a literal, or conditions such as ``min`` and ``one_of``."""
+
+import re
+from typing import Any, NamedTuple
+
+from goldgate.core.document import Keys
+from goldgate.core.quoting import show
+from goldgate.core.shape import Shape
+from goldgate.params.model import same
+
+_CONDITION_TYPES = {"min": float, "max": float, "one_of": list, "pattern": str, "required": bool}
+
+
+class ParamRule(NamedTuple):
+    parameter: str
+    demand: Any
+    """A literal, or a mapping of conditions."""
+
+    def admits(self, value: Any) -> bool:
+        if not isinstance(self.demand, dict):
+            return same(value, self.demand)
+        return all(_meets(value, condition, operand) for condition, operand in self.demand.items())
+
+    @property
+    def admits_anything(self) -> bool:
+        return same(self.demand, {"required": False})
+
+    @property
+    def expected(self) -> str:
+        """The demand in words, for a message."""
+        if not isinstance(self.demand, dict):
+            return show(self.demand)
+        return _describe(self.demand)
+
+
+def _meets(value: Any, condition: str, operand: Any) -> bool:
+    if condition == "required":
+        return value is not None or not operand
+    if condition == "one_of":
+        return any(same(value, choice) for choice in operand)
+    if condition == "pattern":
+        # Python's $ also matches before a final newline.
+        if not isinstance(value, str) or value.endswith("\n"):
+            return False
+        return re.search(operand, value) is not None
+
+    if type(value) not in (int, float):
+        return False
+    if condition == "min":
+        return bool(value >= operand)
+    return bool(value <= operand)
+
+
+def _describe(conditions: dict[str, Any]) -> str:
+    parts = []
+    if "min" in conditions and "max" in conditions:
+        parts.append(f"{conditions['min']} to {conditions['max']}")
+    elif "min" in conditions:
+        parts.append(f"at least {conditions['min']}")
+    elif "max" in conditions:
+        parts.append(f"at most {conditions['max']}")
+    if "one_of" in conditions:
+        parts.append(f"one of {show(conditions['one_of'], 200)}")
+    if "pattern" in conditions:
+        parts.append(f"a match for {conditions['pattern']}")
+
+    if parts:
+        return " and ".join(parts)
+    return "not null" if conditions.get("required") else "anything"
+
+
+def read_rules(shape: Shape, entry: Any, keys: Keys) -> list[ParamRule]:
+    """The rules of the policy's entry at ``keys``. One that is malformed or impossible raises."""
+    rules = []
+    for parameter, demand in shape.typed(entry, dict, keys).items():
+        rule = ParamRule(parameter, demand)
+        if isinstance(demand, dict):
+            _check_conditions(shape, rule, (*keys, parameter))
+        rules.append(rule)
+    return rules
+
+
+def _check_conditions(shape: Shape, rule: ParamRule, keys: Keys) -> None:
+    conditions = shape.fields(rule.demand, keys, optional=tuple(_CONDITION_TYPES))
+    for condition, operand in conditions.items():
+        shape.typed(operand, _CONDITION_TYPES[condition], (*keys, condition))
+    if not conditions:
+        raise shape.error(keys, f"the rule for {rule.parameter} is empty")
+    try:
+        re.compile(conditions.get("pattern", ""))
+    except (re.error, OverflowError, RecursionError) as error:
+        raise shape.error((*keys, "pattern"), f"not a regular expression: {error}") from None
+    if not _can_be_met(rule):
+        raise shape.error(keys, f"no value of {rule.parameter} can be {rule.expected}")
+
+
+def _can_be_met(rule: ParamRule) -> bool:
+    conditions = rule.demand
+    if "one_of" in conditions:
+        return any(rule.admits(choice) for choice in conditions["one_of"])
+    if "pattern" in conditions:
+        # A pattern needs a string, and a range needs a number.
+        return "min" not in conditions and "max" not in conditions
+    lowest: float = conditions.get("min", float("-inf"))
+    highest: float = conditions.get("max", float("inf"))
+    return lowest <= highest

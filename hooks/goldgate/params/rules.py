@@ -1,0 +1,55 @@
+"""The rules of llm-params."""
+
+from goldgate.core.findings import Rule
+
+_MANUAL = "llm-params.md#rules"
+
+PARAM_DRIFT = Rule(
+    id="param-drift",
+    severity="error",
+    summary="A sampling parameter is outside what the policy allows.",
+    remedy="Correct the value, or change the policy.",
+    manual=_MANUAL,
+)
+FALLBACK_DRIFT = Rule(
+    id="fallback-drift",
+    severity="error",
+    summary="A fallback in code differs from its gate.",
+    remedy="Make the fallback agree with the gate.",
+    manual=_MANUAL,
+)
+PARSE_ERROR = Rule(
+    id="parse-error",
+    severity="error",
+    summary="A file that the policy covers cannot be read, is in no known format, or has a broken reference.",
+    remedy="Correct the file, or narrow the policy's glob.",
+    manual=_MANUAL,
+)
+UNKNOWN_GATE = Rule(
+    id="unknown-gate",
+    severity="warning",
+    summary="The policy does not name a gate, or code loads a gate that does not exist.",
+    remedy="Add the gate, or correct its name.",
+    manual=_MANUAL,
+)
+UNUSED_RULE = Rule(
+    id="unused-rule",
+    severity="warning",
+    summary="An entry of the policy matches nothing.",
+    remedy="Correct it, or remove it.",
+    manual=_MANUAL,
+)
+PARAM_UNRESOLVED = Rule(
+    id="param-unresolved",
+    severity="warning",
+    summary="A value is a template or is computed, so it is known only at run time.",
+    remedy="Write the value itself, so that it can be checked.",
+    manual=_MANUAL,
+)
+AUDIT_SKIPPED = Rule(
+    id="audit-skipped",
+    severity="warning",
+    summary="The bypass flag in a commit message waived errors.",
+    remedy="The next commit is audited again. Correct the values, or the policy, before then.",
+    manual=_MANUAL,
+)
