@@ -1,47 +1,83 @@
 """``goldgate entry``"""
 
 import argparse
+import contextlib
 import importlib.util
 import os
+from collections.abc import Iterator
 
 from goldgate.cli.common import Argv, command, new_parser
 from goldgate.cli.console import say, showing_progress
 from goldgate.core.errors import GoldgateError
+from goldgate.core.findings import Finding
+from goldgate.core.git import Repo
 from goldgate.core.paths import find_root
-from goldgate.entry.artifacts import artifact_files, withdraw_result, write_artifacts
-from goldgate.entry.facts import INPUTS, Facts, Failure, flag
+from goldgate.entry.artifacts import artifact_files, remove_old_result, write_artifacts
+from goldgate.entry.facts import Facts
 from goldgate.entry.gate0 import run_gate0
+from goldgate.entry.inputs import INPUTS, flag
 
 
 @command("goldgate entry")
 def main(argv: Argv) -> int:
     options = _parse(argv)
     if options.out:
-        withdraw_result(options.out)
+        remove_old_result(options.out)
+    _require_pytest()
+    from goldgate.entry.runner import run_gate1
+
+    artifacts = artifact_files(options.out) if options.out else []
+    facts = Facts(Repo(), find_root(), _given_inputs(options), options.runs, ignored_files=artifacts)
+
+    findings = []
+    if options.gate0:
+        findings = run_gate0(options.gate0)
+        say("")  # The smoke test's last line may be unfinished.
+    with showing_progress():
+        if not findings:
+            with _isolated_pytest_environment():
+                findings = run_gate1(facts)
+        if options.out:
+            write_artifacts(options.out, facts, findings, ran_gate0=bool(options.gate0))
+
+    say(*map(_line, findings))
+    say("FAIL" if findings else "OK")
+    return 1 if findings else 0
+
+
+def _require_pytest() -> None:
     if importlib.util.find_spec("pytest") is None:
         hint = 'Install goldgate with its extra, goldgate[pytest], or beside it: python -m pip install "pytest>=8"'
         raise GoldgateError("Gate 1 needs pytest, which is not installed", hint)
-    from goldgate.entry.runner import run_gate1
-
-    inputs = {name: getattr(options, name) for name in INPUTS if getattr(options, name) is not None}
-    facts = Facts(find_root(), inputs, options.runs, artifact_files(options.out) if options.out else ())
-    failures = []
-    if options.gate0:
-        failures = run_gate0(options.gate0)
-        say("")  # The smoke test's last line may be unfinished.
-    with showing_progress():
-        failures = failures or run_gate1(facts)
-        if options.out:
-            write_artifacts(options.out, facts, failures, "ran" if options.gate0 else "external")
-    say(*map(_line, failures))
-    say("FAIL" if failures else "OK")
-    return int(bool(failures))
 
 
-def _line(failure: Failure) -> str:
-    return (
-        f"{failure.id} {failure.place}: {failure.message}" if failure.place.path else f"{failure.id}: {failure.message}"
-    )
+def _given_inputs(options: argparse.Namespace) -> dict[str, str]:
+    inputs = {}
+    for name in INPUTS:
+        value = getattr(options, name)
+        if value is not None:
+            inputs[name] = value
+    return inputs
+
+
+@contextlib.contextmanager
+def _isolated_pytest_environment() -> Iterator[None]:
+    """Hide the user's ``PYTEST_*`` variables, and keep pytest from loading the plugins that are installed."""
+    hidden = {name: value for name, value in os.environ.items() if name.startswith("PYTEST_")}
+    for name in hidden:
+        del os.environ[name]
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    try:
+        yield
+    finally:
+        del os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"]
+        os.environ.update(hidden)
+
+
+def _line(finding: Finding) -> str:
+    if finding.place.path:
+        return f"{finding.rule.id} {finding.place}: {finding.message}"
+    return f"{finding.rule.id}: {finding.message}"
 
 
 def _parse(argv: Argv) -> argparse.Namespace:

@@ -6,41 +6,73 @@ import os
 from typing import Any
 
 from goldgate.core.atomic import write_atomic
-from goldgate.entry.facts import Facts, Failure
+from goldgate.core.findings import Finding
+from goldgate.entry.facts import Facts
+from goldgate.entry.runs import Run
 
+_EVIDENCE = "raw_evidence.json"
+_CONTEXT = "execution_context.json"
 _RESULT = "entry_result.json"
 
 
 def artifact_files(folder: str) -> list[str]:
-    return [
-        os.path.abspath(os.path.join(folder, name)) for name in ("raw_evidence.json", "execution_context.json", _RESULT)
-    ]
+    return [_file(folder, name) for name in (_EVIDENCE, _CONTEXT, _RESULT)]
 
 
-def withdraw_result(folder: str) -> None:
+def remove_old_result(folder: str) -> None:
     """If this run is cut short, the OK of an earlier one must not be taken for its result."""
     with contextlib.suppress(FileNotFoundError):
         os.remove(os.path.join(folder, _RESULT))
 
 
-def write_artifacts(folder: str, facts: Facts, failures: list[Failure], gate0: str) -> None:
-    failed = [
-        {"id": each.id, "path": each.place.path or None, "line": each.place.line, "message": each.message}
-        for each in failures
-    ]
-    contents = (
-        {"version": 1, "runs": _layers(facts, "raw_evidence")},
-        {"version": 1, "inputs": dict(facts.inputs), "runs": _layers(facts, "execution_context")},
-        {"version": 1, "result": "NG" if failures else "OK", "gate0": gate0, "failed": failed},
-    )
-    for file, content in zip(artifact_files(folder), contents, strict=True):
-        text = json.dumps(content, ensure_ascii=False, indent=2) + "\n"
-        write_atomic(file, text.encode("utf-8", "backslashreplace"))
+def write_artifacts(folder: str, facts: Facts, findings: list[Finding], *, ran_gate0: bool) -> None:
+    evidence = {
+        "version": 1,
+        "runs": _layer_records(facts.runs, "raw_evidence"),
+    }
+    context = {
+        "version": 1,
+        "inputs": dict(facts.inputs),
+        "runs": _layer_records(facts.runs, "execution_context"),
+    }
+    result = {
+        "version": 1,
+        "result": "NG" if findings else "OK",
+        "gate0": "ran" if ran_gate0 else "external",
+        "failed": [_finding_record(finding) for finding in findings],
+    }
+    _write(_file(folder, _EVIDENCE), evidence)
+    _write(_file(folder, _CONTEXT), context)
+    _write(_file(folder, _RESULT), result)
 
 
-def _layers(facts: Facts, name: str) -> list[dict[str, Any]]:
-    return [
-        {"run": run.place.path, "path": layer.document.path, "line": layer.document.place().line, name: layer.value}
-        for run in facts.runs
-        for layer in run.layers[name]
-    ]
+def _layer_records(runs: list[Run], name: str) -> list[dict[str, Any]]:
+    records = []
+    for run in runs:
+        for layer in run.layers[name]:
+            record = {
+                "run": run.place.path,
+                "path": layer.document.path,
+                "line": layer.document.place().line,
+                name: layer.value,
+            }
+            records.append(record)
+    return records
+
+
+def _finding_record(finding: Finding) -> dict[str, Any]:
+    return {
+        "id": finding.rule.id,
+        "path": finding.place.path or None,
+        "line": finding.place.line,
+        "message": finding.message,
+    }
+
+
+def _file(folder: str, name: str) -> str:
+    return os.path.abspath(os.path.join(folder, name))
+
+
+def _write(file: str, content: dict[str, Any]) -> None:
+    text = json.dumps(content, ensure_ascii=False, indent=2) + "\n"
+    write_atomic(file, text.encode("utf-8", "backslashreplace"))

@@ -2,14 +2,15 @@
 
 import subprocess
 
-from goldgate.core.findings import Place
-from goldgate.entry.facts import Failure
+from goldgate.core.findings import Finding
+from goldgate.entry.rules import NO_PLACE, SMOKE_TEST_FAILED
 
 
-def run_gate0(command: str) -> list[Failure]:
+def run_gate0(command: str) -> list[Finding]:
     """Run it as typed, in the user's shell, folder and environment. Its output is not touched."""
     status = subprocess.run(command, shell=True, check=False).returncode
     if status == 0:
         return []
     # The command is not repeated: it may hold a password, and this message goes into an artifact.
-    return [Failure("GATE-0", Place(""), f"the smoke test ended with status {status}, so Gate 1 did not run")]
+    message = f"the smoke test ended with status {status}, so Gate 1 did not run"
+    return [SMOKE_TEST_FAILED.finding(NO_PLACE, message)]

@@ -12,7 +12,7 @@ from goldgate.core.paths import parents
 from goldgate.init import patterns
 from goldgate.init.sniff import head
 from goldgate.runs.check import Settings, check_runs
-from goldgate.runs.records import records
+from goldgate.runs.records import read_records
 from goldgate.runs.validator import LAYERS, layer_of
 
 
@@ -74,7 +74,7 @@ def _is_run_file(repo: Repo, name: str) -> bool:
     if not any(layer in text for layer in LAYERS.values()):
         return False
 
-    first = next(records(repo.file(name), name))
+    first = next(read_records(repo.file(name), name))
     if isinstance(first, InputError):
         versions = "|".join(LAYERS)
         return bool(re.search(rf'"raw_evidence"\s*:|"schema_version"\s*:\s*"(?:{versions})', text))

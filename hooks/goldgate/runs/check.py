@@ -1,111 +1,149 @@
 """f4-schema: run records and layer files are well formed."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Collection, Sequence
+from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from goldgate.core import progress
-from goldgate.core.document import Document
+from goldgate.core import filetypes, progress
+from goldgate.core.document import Document, Keys
 from goldgate.core.errors import GoldgateError, InputError
-from goldgate.core.filetypes import RECORDS
-from goldgate.core.findings import Finding, Report, from_input_error
-from goldgate.core.loading import load_document
+from goldgate.core.filetypes import file_type
+from goldgate.core.findings import Finding, Place, Report
 from goldgate.core.parallel import in_processes
 from goldgate.core.paths import files_below, relative
 from goldgate.core.text import is_binary
 from goldgate.runs.findings import run_findings, schema_findings
-from goldgate.runs.records import SUFFIXES, records
+from goldgate.runs.records import read_records, record_suffixes
+from goldgate.runs.rules import NOT_A_RUN, PARSE_ERROR
 from goldgate.runs.validator import built_in, layer_of
 
 if TYPE_CHECKING:
     from goldgate.runs.user_schema import UserSchema
 
-_BATCH = 500
-"""Files per task. With fewer than three such, starting workers costs more than it saves."""
+_FILES_PER_BATCH = 500
+_FEWEST_BATCHES_FOR_WORKERS = 3
+"""With fewer, starting workers costs more than it saves."""
 
 
 class Settings(NamedTuple):
     root: str
     schema: str | None = None
+    """The file of the user's own schema, which replaces the built-in ones."""
     formats: bool = True
 
 
 def check_runs(arguments: Sequence[str], settings: Settings) -> Report:
     findings = []
-    if settings.schema is not None:
-        from goldgate.runs.typos import typos
+    schema_files: Collection[str] = ()
+    if user_schema := _user_schema(settings):
+        from goldgate.runs.typos import find_typos
 
-        findings += [each for document in _user_schema(settings).documents.values() for each in typos(document)]
-    files = [file for file in _files(arguments, settings) if not _exempt(file)]
-    batches = [files[at : at + _BATCH] for at in range(0, len(files), _BATCH)]
-    work = partial(_check_batch, settings)
-    for done, found in enumerate(in_processes(work, batches) if len(batches) > 2 else map(work, batches), 1):
-        progress.announce("checking records", done, len(batches))
-        findings += found
+        schema_files = user_schema.documents.keys()
+        for document in user_schema.documents.values():
+            findings += find_typos(document)
+
+    files = _files_to_check(arguments, schema_files)
+    findings += _check_files(settings, files)
     return Report(len(files), findings)
 
 
 @cache
-def _user_schema(settings: Settings) -> "UserSchema":
+def _user_schema(settings: Settings) -> "UserSchema | None":
+    """Loaded once in each process, because a validator cannot be sent to a worker."""
+    if settings.schema is None:
+        return None
+
     from goldgate.runs.user_schema import UserSchema
 
-    return UserSchema(settings.schema or "", settings.root, formats=settings.formats)
+    return UserSchema(settings.schema, settings.root, formats=settings.formats)
 
 
-def _files(arguments: Sequence[str], settings: Settings) -> list[str]:
-    own = _user_schema(settings).documents if settings.schema is not None else {}
+def _files_to_check(arguments: Sequence[str], schema_files: Collection[str]) -> list[str]:
     files = []
+    has_exempt_files = False
     for argument in arguments:
-        # A name that ends in .json is taken at its word. Looking at thousands of them first would not be shared work.
-        if not argument.lower().endswith(SUFFIXES) and os.path.isdir(argument):
-            files += [each for each in files_below(os.path.abspath(argument), RECORDS) if each not in own]
+        # The name is trusted: asking the disk about thousands of files here would be work that no worker shares.
+        if file_type(argument) in filetypes.RECORDS:
+            files.append(argument)
+        elif os.path.isdir(argument):
+            in_folder = files_below(os.path.abspath(argument), filetypes.RECORDS)
+            files += [file for file in in_folder if file not in schema_files]
+        elif _is_exempt(argument):
+            has_exempt_files = True
         else:
             files.append(argument)
-    if not files:
-        raise GoldgateError(f"there is no .json or .jsonl file to check in {', '.join(arguments[:3])}")
+
+    if not files and not has_exempt_files:
+        raise GoldgateError(f"there is no {record_suffixes('or')} file to check in {', '.join(arguments[:3])}")
     return list(dict.fromkeys(files))
 
 
-def _exempt(file: str) -> bool:
-    """A wide `files:` pattern also passes these. Whatever is named as JSON is checked."""
-    if file.lower().endswith(SUFFIXES):
-        return False
-    return (os.path.basename(file) in ("golden.lock", ".gitkeep") and os.path.lexists(file)) or is_binary(file)
+def _is_exempt(file: str) -> bool:
+    """True for a file that holds no record, but that a wide `files:` pattern passes to the hook."""
+    if os.path.basename(file) in ("golden.lock", ".gitkeep"):
+        return os.path.lexists(file)
+    return is_binary(file)
+
+
+def _check_files(settings: Settings, files: list[str]) -> list[Finding]:
+    starts = range(0, len(files), _FILES_PER_BATCH)
+    batches = [files[start : start + _FILES_PER_BATCH] for start in starts]
+    check_batch = partial(_check_batch, settings)
+    if len(batches) >= _FEWEST_BATCHES_FOR_WORKERS:
+        results = in_processes(check_batch, batches)
+    else:
+        results = map(check_batch, batches)
+
+    findings = []
+    for done, batch_findings in enumerate(results, 1):
+        progress.announce("checking records", done, len(batches))
+        findings += batch_findings
+    return findings
 
 
 def _check_batch(settings: Settings, files: list[str]) -> list[Finding]:
-    return [finding for file in files for finding in _check_file(settings, file)]
+    user_schema = _user_schema(settings)
+    findings = []
+    for file in files:
+        for record in read_records(file, file, allow_yaml=user_schema is not None):
+            if isinstance(record, InputError):
+                findings.append(_unreadable_finding(settings, file, record))
+                continue
+            document = _LazyPathDocument(record, settings.root, file)
+            if user_schema:
+                findings += schema_findings(user_schema.schema, user_schema.path, document)
+            elif layer := layer_of(document.value):
+                findings += schema_findings(built_in(layer, settings.formats), f"the {layer} layer", document)
+            else:
+                findings += run_findings(document)
+    return findings
 
 
-def _check_file(settings: Settings, file: str) -> Iterator[Finding]:
-    own = _user_schema(settings) if settings.schema is not None else None
-    path = ""  # Worked out only for a file that has a finding.
-    for record in _yaml_record(file) if own and file.lower().endswith((".yaml", ".yml")) else records(file, file):
-        for finding in _check_record(settings, own, record):
-            if not path and not os.path.lexists(file):
-                raise GoldgateError(f"{file} does not exist")
-            path = path or relative(settings.root, file)
-            yield finding._replace(place=finding.place._replace(path=path))
+def _unreadable_finding(settings: Settings, file: str, error: InputError) -> Finding:
+    if not os.path.lexists(file):
+        raise GoldgateError(f"{file} does not exist")
+    rule = NOT_A_RUN if settings.schema is None else PARSE_ERROR
+    path = _path_of(settings.root, file)
+    error_at_path = InputError(path, error.cause, error.line, error.column, error.hint)
+    return rule.from_error(error_at_path, {"pointer": ""})
 
 
-def _check_record(settings: Settings, own: "UserSchema | None", record: Document | InputError) -> Iterable[Finding]:
-    if isinstance(record, InputError):
-        return [from_input_error(record, "parse-error" if own else "S-01", pointer="")]
-    if own:
-        return schema_findings(own.schema, own.path, record)
-    if layer := layer_of(record.value):
-        return schema_findings(built_in(layer, settings.formats), f"the {layer} layer", record)
-    return run_findings(record)
+class _LazyPathDocument:
+    """A document whose path is worked out only for a finding. For thousands of valid files that would be slow."""
+
+    def __init__(self, document: Document, root: str, file: str) -> None:
+        self.value = document.value
+        self._document = document
+        self._root = root
+        self._file = file
+
+    def place(self, keys: Keys = (), *, key: bool = False) -> Place:
+        _, line, column = self._document.place(keys, key=key)
+        return Place(_path_of(self._root, self._file), line, column)
 
 
-def _yaml_record(file: str) -> Iterator[Document | InputError]:
-    from goldgate.runs.user_schema import refuse_non_json
-
-    try:
-        document = load_document(file, file)
-        refuse_non_json(document)
-    except InputError as fault:
-        yield fault
-    else:
-        yield document
+@lru_cache(maxsize=1)
+def _path_of(root: str, file: str) -> str:
+    """The last answer is kept, because many lines of one file may fail."""
+    return relative(root, file)

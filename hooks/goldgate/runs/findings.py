@@ -1,112 +1,104 @@
-"""Violations as findings: a place, a sentence, and no more of the user's value than is needed."""
+"""Making findings of the violations in a document."""
 
-from collections.abc import Iterator
-from typing import Any
+from typing import Any, Protocol
 
-from goldgate.core.document import Document, Keys, pointer, value_at
-from goldgate.core.findings import Finding, Place, error
-from goldgate.core.quoting import shorten, show
-from goldgate.runs.validator import DESCRIBED, LAYERS, Schema, Violation, built_in
+from goldgate.core.document import Keys, pointer
+from goldgate.core.findings import Finding, Place, Rule
+from goldgate.runs.messages import describe, describe_in_run
+from goldgate.runs.rules import LAYER_MISSING, RUN_RULES, SCHEMA
+from goldgate.runs.validator import LAYERS, Schema, Violation, built_in
 
-_RUN_HINTS = {
-    "S": "A run is one JSON object with raw_evidence, execution_context and derived_summary; a layer may be empty.",
-    "R": "Make raw_evidence an object or an array; it may be empty.",
-    "C": 'Give execution_context a rag_profile, a case_set and "run_mode": "collect-only".',
-    "D": "Make derived_summary an object; it may be empty.",
-}
-_KINDS = {list: "an array", str: "a string", bool: "a boolean", type(None): "null"}
-_PLAIN = {
-    "anyOf": "matches none of the alternatives that the schema allows",
-    "oneOf": "must match exactly one of the alternatives that the schema allows",
-    "falseSchema": "is not allowed here",
-    "uniqueItems": "must not have the same item twice",
-    "contains": "lacks an item that the schema asks for",
-}
-
-
-def run_findings(document: Document, prefix: Keys = ()) -> Iterator[Finding]:
-    """Hold a document to the run schema, under the ids of the rules. With ``prefix``, it is just that layer of one."""
-    schema = built_in("run")
-    value = {prefix[0]: document.value} if prefix else document.value
-    for violation in schema.violations(value):
-        if violation.keys[: len(prefix)] != tuple(prefix):
-            continue
-        rule = _rule_id(schema.contents, violation.schema_keys)
-        hint = _RUN_HINTS[rule[0]]
-        if rule[0] == "S" and isinstance(value, dict) and "schema_version" in value:
-            hint += f" A layer file has one of the schema_version values {', '.join(LAYERS)}."
-        inner = violation._replace(keys=violation.keys[len(prefix) :])
-        place, keys = _locate(document, inner)
-        yield error(rule, place, _describe_in_run(violation, value), hint, pointer=pointer(keys))
-
-
-def _describe_in_run(violation: Violation, run: Any) -> str:
-    """A layer of the wrong type is named by its type alone: the entry gate may quote no answer and no summary."""
-    if violation.keyword == "not":
-        return f"{_name(violation.keys)} is null or blank"
-    if violation.keyword == "type":
-        kind = _KINDS.get(type(value_at(run, violation.keys)), "a number")
-        return (
-            f"{_name(violation.keys)} must be an {' or an '.join(sorted(violation.demand, reverse=True))}, not {kind}"
-        )
-    return describe(violation, run)
-
-
-def _rule_id(schema: Any, schema_keys: Keys) -> str:
-    rule: str = schema["title"]
-    for key in schema_keys[:-1]:
-        schema = schema[key]
-        rule = schema.get("title", rule) if isinstance(schema, dict) else rule
-    return rule
-
-
-def schema_findings(schema: Schema, name: str, document: Document) -> Iterator[Finding]:
-    violations = schema.violations(document.value)
-    if violations and any(violation.keyword in ("anyOf", "oneOf") for violation in violations):
-        from goldgate.runs.alternatives import closest
-
-        better = closest(schema, document.value)
-        violations = [better.get(v.keys, v) if v.keyword in ("anyOf", "oneOf") else v for v in violations]
-    seen = set()
-    for violation in violations:
-        place, keys = _locate(document, violation)
-        message = describe(violation, document.value)
-        if (keys, message) not in seen:
-            seen.add((keys, message))
-            hint = f"{_REMEDIES.get(violation.keyword, 'Correct the value')}, as {name} requires."
-            yield error("schema", place, message, hint, pointer=pointer(keys), keyword=violation.keyword)
-
-
+_RUN_RULES_BY_ID = {rule.id: rule for rule in RUN_RULES}
+_ALTERNATIVES = ("anyOf", "oneOf")
 _REMEDIES = {"required": "Add the key", "additionalProperties": "Remove or rename the key"}
 
 
-def _locate(document: Document, violation: Violation) -> tuple[Place, tuple[str | int, ...]]:
-    if violation.keyword == "additionalProperties":
-        keys = (*violation.keys, violation.demand)
-        return document.place(keys, key=True), keys
-    return document.place(violation.keys), violation.keys
+class Locatable(Protocol):
+    """What a finding needs of a `Document`."""
+
+    value: Any
+
+    def place(self, keys: Keys = (), *, key: bool = False) -> Place: ...
 
 
-def describe(violation: Violation, root: Any) -> str:
-    keys, keyword, demand, _ = violation
-    inside = f" in {_name(keys)}" if keys else ""
-    if keyword == "required":
-        return f"the key {show(demand)} is missing{inside}"
-    if keyword == "additionalProperties":
-        return f"the key {show(demand)} is not allowed{inside}"
-    found = show(value_at(root, keys), 60)
-    if keyword == "type":
-        return (
-            f"{_name(keys)} must be of type {demand if isinstance(demand, str) else ' or '.join(demand)}, not {found}"
-        )
-    if keyword in DESCRIBED:
-        wanted = demand if keyword == "format" else show(demand, 120)
-        return f"{_name(keys)} {DESCRIBED[keyword].format(wanted)}; it is {found}"
-    if keyword in _PLAIN:
-        return f"{_name(keys)} {_PLAIN[keyword]}; it is {found}"
-    text = str(demand)
-    return f"{_name(keys)}: {text if len(text) <= 200 else f'{text[:100]}...{text[-100:]}'}"
+def run_findings(document: Locatable) -> list[Finding]:
+    """Check a whole run against the run schema."""
+    run = document.value
+    findings = []
+    for violation in built_in("run").violations(run):
+        findings.append(_run_finding(violation, run, document, violation.keys))
+    return findings
 
 
-def _name(keys: Keys) -> str:
-    return shorten(pointer(keys), 120) if keys else "the document"
+def layer_findings(document: Locatable, layer: str) -> list[Finding]:
+    """Check a document that is one layer of a run against what the run schema asks of that layer."""
+    run = {layer: document.value}
+    findings = []
+    for violation in built_in("run").violations(run):
+        if violation.keys[:1] == (layer,):
+            findings.append(_run_finding(violation, run, document, violation.keys[1:]))
+    return findings
+
+
+def _run_finding(violation: Violation, run: Any, document: Locatable, keys: Keys) -> Finding:
+    """``keys`` lead to the violation from the top of ``document``, which may be only a layer of ``run``."""
+    rule = _run_rule(violation.schema_keys)
+    hint = rule.remedy
+    if rule in LAYER_MISSING.values() and "schema_version" in run:
+        hint += f" A layer file has one of the schema_version values {', '.join(LAYERS)}."
+    message = describe_in_run(violation, run)
+    return rule.finding(document.place(keys), message, hint, {"pointer": pointer(keys)})
+
+
+def _run_rule(schema_keys: Keys) -> Rule:
+    """The rule that is named by the innermost title around a keyword of the run schema."""
+    subschema = built_in("run").contents
+    title = subschema["title"]
+    for key in schema_keys[:-1]:
+        subschema = subschema[key]
+        if isinstance(subschema, dict):
+            title = subschema.get("title", title)
+    return _RUN_RULES_BY_ID[title]
+
+
+def schema_findings(schema: Schema, schema_name: str, document: Locatable) -> list[Finding]:
+    """Check a document against a layer's schema or the user's own."""
+    violations = schema.violations(document.value)
+    if not violations:
+        return []
+
+    findings = []
+    seen = set()
+    for violation in _with_closest_alternatives(schema, document.value, violations):
+        keys = violation.keys
+        is_extra_key = violation.keyword == "additionalProperties"
+        if is_extra_key:
+            keys = (*keys, violation.demand)
+        message = describe(violation, document.value)
+        if (keys, message) in seen:
+            continue
+        seen.add((keys, message))
+
+        place = document.place(keys, key=is_extra_key)
+        remedy = _REMEDIES.get(violation.keyword, "Correct the value")
+        hint = f"{remedy}, as {schema_name} requires."
+        data = {"pointer": pointer(keys), "keyword": violation.keyword}
+        findings.append(SCHEMA.finding(place, message, hint, data))
+    return findings
+
+
+def _with_closest_alternatives(schema: Schema, instance: Any, violations: list[Violation]) -> list[Violation]:
+    """Replace each failed ``anyOf`` or ``oneOf`` by the violation in the alternative that comes closest."""
+    if not any(violation.keyword in _ALTERNATIVES for violation in violations):
+        return violations
+
+    from goldgate.runs.best_match import closest_alternatives
+
+    closest = closest_alternatives(schema, instance)
+    replaced = []
+    for violation in violations:
+        if violation.keyword in _ALTERNATIVES and violation.keys in closest:
+            replaced.append(closest[violation.keys])
+        else:
+            replaced.append(violation)
+    return replaced

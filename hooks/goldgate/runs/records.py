@@ -1,40 +1,61 @@
-"""The records in a file: one JSON document, or one per line."""
+"""The records in a file: one document, or one on each line."""
 
+import math
 from collections.abc import Iterator
 
-from goldgate.core import limits
-from goldgate.core.document import Document
+from goldgate.core import filetypes, limits
+from goldgate.core.document import Document, walk
 from goldgate.core.errors import InputError
+from goldgate.core.filetypes import FileType, file_type
 from goldgate.core.jsondoc import parse_json
+from goldgate.core.loading import load_document
 from goldgate.core.text import read_lines, read_text
 
-SUFFIXES = (".json", ".jsonl")
 
-
-def records(file: str, path: str) -> Iterator[Document | InputError]:
-    """Yield each record, or why it cannot be read. There is always at least one of the two."""
+def read_records(file: str, path: str, *, allow_yaml: bool = False) -> Iterator[Document | InputError]:
+    """Yield each record, or the error that keeps it from being read. Something is always yielded."""
+    kind = file_type(path)
     try:
-        if path.lower().endswith((".jsonl", ".ndjson")):
-            yield from _lines(file, path)
+        if kind is FileType.JSON_LINES:
+            yield from _read_json_lines(file, path)
+        elif allow_yaml and kind is FileType.YAML:
+            document = load_document(file, path)
+            refuse_non_json(document)
+            yield document
         else:
-            yield parse_json(read_text(file, path, limits.JSON_BYTES), path)
-    except InputError as fault:
-        yield fault
+            text = read_text(file, path, limits.JSON_BYTES)
+            yield parse_json(text, path)
+    except InputError as error:
+        yield error
 
 
-def _lines(file: str, path: str) -> Iterator[Document | InputError]:
-    empty = True
+def _read_json_lines(file: str, path: str) -> Iterator[Document | InputError]:
+    is_empty = True
     for number, line in read_lines(file, path):
         if isinstance(line, InputError):
-            empty = False
+            is_empty = False
             yield line
         elif line and not line.isspace():
-            empty = False
+            is_empty = False
             try:
                 yield parse_json(line, path, number)
-            except InputError as fault:
-                yield fault
-    if empty:
-        raise InputError(
-            path, "is empty, where a record on each line was expected", 1, 1, "Add a record, or delete it."
-        )
+            except InputError as error:
+                yield error
+    if is_empty:
+        cause = "is empty, where a record on each line was expected"
+        raise InputError(path, cause, 1, 1, "Add a record, or delete it.")
+
+
+def refuse_non_json(document: Document) -> None:
+    """Raise for YAML's ``.nan`` and ``.inf``. The first would pass every ``minimum`` and ``maximum``."""
+    if file_type(document.path) is FileType.JSON:
+        return
+    for keys, value in walk(document.value):
+        if isinstance(value, float) and not math.isfinite(value):
+            raise document.place(keys).error(f"{value} is not a JSON number")
+
+
+def record_suffixes(conjunction: str) -> str:
+    """List the suffixes of record files for a message, with "and" or "or" before the last."""
+    *others, last = filetypes.suffixes_of(filetypes.RECORDS)
+    return f"{', '.join(others)} {conjunction} {last}"

@@ -1,57 +1,83 @@
-"""`schema-typo`: a validator ignores a keyword that it does not know, so a misspelt one checks nothing."""
+"""Misspelt keywords and formats. A validator ignores what it does not know, so they check nothing."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import jsonschema_rs
 
-from goldgate.core.document import Document, pointer
-from goldgate.core.findings import Finding, warning
+from goldgate.core.document import Document, KeyPath, pointer
+from goldgate.core.findings import Finding
 from goldgate.core.quoting import nearest, show
+from goldgate.runs.rules import SCHEMA_TYPO
 
-_HOLD_SCHEMAS = frozenset(
+_WITH_SCHEMAS = frozenset(
     "additionalItems additionalProperties allOf anyOf contains contentSchema else if items not oneOf prefixItems "
     "propertyNames then unevaluatedItems unevaluatedProperties".split()
 )
-_NAME_SCHEMAS = frozenset("$defs definitions dependencies dependentSchemas patternProperties properties".split())
-_OTHERS = frozenset(
+_WITH_NAMED_SCHEMAS = frozenset("$defs definitions dependencies dependentSchemas patternProperties properties".split())
+_OTHER_KEYWORDS = frozenset(
     "$anchor $comment $dynamicAnchor $dynamicRef $id $recursiveAnchor $recursiveRef $ref $schema $vocabulary const "
     "contentEncoding contentMediaType default dependentRequired deprecated description enum examples "
     "exclusiveMaximum exclusiveMinimum format maxContains maxItems maxLength maxProperties maximum minContains "
     "minItems minLength minProperties minimum multipleOf pattern readOnly required title type uniqueItems "
     "writeOnly".split()
 )
-_KEYWORDS = _HOLD_SCHEMAS | _NAME_SCHEMAS | _OTHERS
-_MEANT = frozenset(("id", "example", "comment", "note"))
+_KEYWORDS = _WITH_SCHEMAS | _WITH_NAMED_SCHEMAS | _OTHER_KEYWORDS
+_NOT_TYPOS = frozenset(("id", "example", "comment", "note"))
 """Near a keyword, but in wide use for something else."""
 _SHORT_FORMS = {"min": "minimum", "max": "maximum"}
 
 
-def typos(document: Document) -> Iterator[Finding]:
+def find_typos(document: Document) -> list[Finding]:
+    findings = []
     for keys, schema in _subschemas(document.value, ()):
-        for word in schema.keys() - _KEYWORDS - _MEANT:
-            if not word.startswith("x-") and (meant := _SHORT_FORMS.get(word) or nearest(word, _KEYWORDS)):
-                yield _typo(document, (*keys, word), f"{show(word)} is not a JSON Schema keyword", meant)
-        name = schema.get("format")
-        known = jsonschema_rs.known_formats(jsonschema_rs.Draft202012) if isinstance(name, str) else ()
-        if known and name not in known and (meant := nearest(schema["format"], known)):
-            yield _typo(document, (*keys, "format"), f"{show(name)} is not a known format", meant)
+        for word in schema:
+            if meant := _keyword_meant(word):
+                cause = f"{show(word)} is not a JSON Schema keyword"
+                findings.append(_typo_finding(document, (*keys, word), cause, meant))
+
+        format_name = schema.get("format")
+        if meant := _format_meant(format_name):
+            cause = f"{show(format_name)} is not a known format"
+            findings.append(_typo_finding(document, (*keys, "format"), cause, meant))
+    return findings
 
 
-def _typo(document: Document, keys: tuple[str | int, ...], problem: str, meant: str) -> Finding:
-    message, hint = f"{problem}, so it checks nothing", f"Did you mean {show(meant)}?"
-    return warning("schema-typo", document.place(keys, key=True), message, hint, pointer=pointer(keys), meant=meant)
+def _keyword_meant(word: str) -> str | None:
+    """The keyword of which ``word`` is probably a typo."""
+    if word in _KEYWORDS or word in _NOT_TYPOS or word.startswith("x-"):
+        return None
+    return _SHORT_FORMS.get(word) or nearest(word, _KEYWORDS)
 
 
-def _subschemas(value: Any, keys: tuple[str | int, ...]) -> Iterator[tuple[tuple[str | int, ...], dict[str, Any]]]:
+def _format_meant(name: Any) -> str | None:
+    """The format of which ``name`` is probably a typo."""
+    if not isinstance(name, str):
+        return None
+    known = jsonschema_rs.known_formats(jsonschema_rs.Draft202012)
+    if name in known:
+        return None
+    return nearest(name, known)
+
+
+def _typo_finding(document: Document, keys: KeyPath, cause: str, meant: str) -> Finding:
+    place = document.place(keys, key=True)
+    message = f"{cause}, so it checks nothing"
+    hint = f"Did you mean {show(meant)}?"
+    data = {"pointer": pointer(keys), "meant": meant}
+    return SCHEMA_TYPO.finding(place, message, hint, data)
+
+
+def _subschemas(value: Any, keys: KeyPath) -> Iterator[tuple[KeyPath, dict[str, Any]]]:
+    """Yield each object that is a schema, with its key path. Data, as under ``default``, is left out."""
     if isinstance(value, list):
         for index, item in enumerate(value):
             yield from _subschemas(item, (*keys, index))
     elif isinstance(value, dict):
         yield keys, value
         for word, item in value.items():
-            if word in _HOLD_SCHEMAS:
+            if word in _WITH_SCHEMAS:
                 yield from _subschemas(item, (*keys, word))
-            elif word in _NAME_SCHEMAS and isinstance(item, dict):
+            elif word in _WITH_NAMED_SCHEMAS and isinstance(item, dict):
                 for name, schema in item.items():
                     yield from _subschemas(schema, (*keys, word, name))

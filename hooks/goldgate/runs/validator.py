@@ -1,74 +1,21 @@
-"""Valid or not, and where not. jsonschema-rs gives every verdict."""
+"""Validating a value against a schema. jsonschema-rs gives every verdict."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
 import jsonschema_rs
 
-from goldgate.core.document import value_at
+from goldgate.core.document import KeyPath, value_at
 from goldgate.schemas import load
 
-LAYERS = {f"{name}_v0.1": name for name in ("raw_evidence", "execution_context", "derived_summary")}
-
-
-class Violation(NamedTuple):
-    keys: tuple[str | int, ...]
-    keyword: str
-    demand: Any
-    """What the keyword asks for; for one about keys, the name of the one key at fault."""
-    schema_keys: tuple[str | int, ...] = ()
-
-
-class Schema:
-    def __init__(self, contents: Any, *, formats: bool = True, uri: str = "", retrieve: Any = None) -> None:
-        self.contents = contents
-        self.formats = formats
-        self.uri = uri
-        # Without a retriever of ours, the library would download what a $ref names.
-        self.retrieve = retrieve or _retrieve_nothing
-        self._validator = jsonschema_rs.validator_for(
-            contents, validate_formats=formats, retriever=self.retrieve, base_uri=uri or None
-        )
-
-    def violations(self, instance: Any) -> list[Violation]:
-        try:
-            if self._validator.is_valid(instance):
-                return []
-            return [each for fault in self._validator.iter_errors(instance) for each in _violations(fault, instance)]
-        except UnicodeEncodeError:
-            # Half of a surrogate pair, as in an answer that was cut inside an emoji, is valid JSON but not UTF-8.
-            whole = json.dumps(instance, ensure_ascii=False).encode("utf-16", "surrogatepass")
-            return self.violations(json.loads(whole.decode("utf-16", "replace")))
-
-
-def _retrieve_nothing(uri: str) -> Any:
-    raise LookupError(uri)
-
-
-def _violations(fault: jsonschema_rs.ValidationError, instance: Any) -> Iterator[Violation]:
-    keys, keyword, schema_keys = _true_keys(fault.instance_path, instance), fault.kind.name, tuple(fault.schema_path)
-    if keyword in ("additionalProperties", "unevaluatedProperties"):
-        yield from (Violation(keys, "additionalProperties", name, schema_keys) for name in fault.kind.value)
-    elif keyword in ("anyOf", "oneOf", "propertyNames") or keyword not in DESCRIBED:
-        yield Violation(keys, keyword, fault.message, schema_keys)
-    else:
-        yield Violation(keys, keyword, fault.kind.value, schema_keys)
-
-
-def _true_keys(steps: list[str | int], value: Any) -> tuple[str | int, ...]:
-    """The library reports an object's key as a number if it looks like one."""
-    keys = []
-    for step in steps:
-        key = step
-        if isinstance(value, dict) and isinstance(step, int):
-            spellings = (name for name in value if name.lstrip("+0") == str(step).lstrip("0"))
-            key = str(step) if str(step) in value else next(spellings, str(step))
-        keys.append(key)
-        value = value_at(value, (key,))
-    return tuple(keys)
-
+LAYERS = {
+    "raw_evidence_v0.1": "raw_evidence",
+    "execution_context_v0.1": "execution_context",
+    "derived_summary_v0.1": "derived_summary",
+}
+"""The layer that each ``schema_version`` stands for."""
 
 DESCRIBED = {
     "const": "must be {}",
@@ -93,12 +40,106 @@ DESCRIBED = {
 """The keywords that we put into words ourselves. Any other keeps the library's message as its demand."""
 
 
+class Violation(NamedTuple):
+    keys: KeyPath
+    keyword: str
+    demand: Any
+    """What the keyword asks for. For a keyword about keys, the one key that is missing or not allowed."""
+    schema_keys: KeyPath = ()
+    """Where the keyword is in the schema."""
+
+
+class Schema:
+    """``retrieve`` returns the document that a ``$ref`` names by its URI."""
+
+    def __init__(
+        self,
+        contents: Any,
+        *,
+        formats: bool = True,
+        uri: str = "",
+        retrieve: Callable[[str], Any] | None = None,
+    ) -> None:
+        self.contents = contents
+        self.formats = formats
+        self.uri = uri
+        # Without a retriever of ours, the library would download what a $ref names.
+        self.retrieve: Callable[..., Any] = retrieve or _retrieve_nothing
+        self._validator = jsonschema_rs.validator_for(
+            contents,
+            validate_formats=formats,
+            retriever=self.retrieve,
+            base_uri=uri or None,
+        )
+
+    def violations(self, instance: Any) -> list[Violation]:
+        try:
+            if self._validator.is_valid(instance):
+                return []
+            violations = []
+            for error in self._validator.iter_errors(instance):
+                violations += _violations(error, instance)
+            return violations
+        except UnicodeEncodeError:
+            # Half of a surrogate pair, as in an answer that was cut inside an emoji, is valid JSON but not UTF-8.
+            return self.violations(_replace_lone_surrogates(instance))
+
+
+def _retrieve_nothing(uri: str) -> Any:
+    raise LookupError(uri)
+
+
+def _replace_lone_surrogates(instance: Any) -> Any:
+    text = json.dumps(instance, ensure_ascii=False)
+    data = text.encode("utf-16", "surrogatepass")
+    return json.loads(data.decode("utf-16", "replace"))
+
+
+def _violations(error: jsonschema_rs.ValidationError, instance: Any) -> list[Violation]:
+    keys = _key_path(error.instance_path, instance)
+    keyword = error.kind.name
+    schema_keys = tuple(error.schema_path)
+    if keyword in ("additionalProperties", "unevaluatedProperties"):
+        return [Violation(keys, "additionalProperties", name, schema_keys) for name in error.kind.value]
+    if keyword in DESCRIBED:
+        return [Violation(keys, keyword, error.kind.value, schema_keys)]
+    return [Violation(keys, keyword, error.message, schema_keys)]
+
+
+def _key_path(steps: list[str | int], value: Any) -> KeyPath:
+    """Correct the library's path, in which an object's key is a number if it looks like one."""
+    keys = []
+    for step in steps:
+        key = step
+        if isinstance(value, dict) and isinstance(step, int):
+            key = _key_for_number(step, value)
+        keys.append(key)
+        value = value_at(value, (key,))
+    return tuple(keys)
+
+
+def _key_for_number(number: int, mapping: dict[str, Any]) -> str:
+    """The key that was read as ``number``: "7" if it is there, else one such as "007" or "+7"."""
+    digits = str(number)
+    if digits in mapping:
+        return digits
+    for key in mapping:
+        if key.lstrip("+0") == digits.lstrip("0"):
+            return key
+    return digits
+
+
 @cache
 def built_in(name: str, formats: bool = True) -> Schema:
+    """The schema of a run, or of a layer."""
     return Schema(load(name), formats=formats)
 
 
 def layer_of(value: Any) -> str | None:
     """The layer that a value's ``schema_version`` marks it as."""
-    version = value.get("schema_version") if isinstance(value, dict) else None
-    return LAYERS.get(version) if isinstance(version, str) else None
+    if not isinstance(value, dict):
+        return None
+    version = value.get("schema_version")
+    if not isinstance(version, str):
+        return None
+    return LAYERS.get(version)

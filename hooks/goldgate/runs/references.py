@@ -1,0 +1,127 @@
+"""Finding the file that a schema's reference names. Nothing is ever fetched from the network."""
+
+import os
+import posixpath
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
+
+from goldgate.core import filetypes
+from goldgate.core.errors import InputError
+from goldgate.core.loading import load_document
+from goldgate.core.paths import files_below
+
+_TOO_LARGE_FOR_A_SCHEMA = 16 << 20
+
+
+class _Base(NamedTuple):
+    """A URL, and the place on disk that stands for it."""
+
+    url: str
+    file_uri: str
+
+
+class Resolver:
+    """``folder`` is searched for ``$id``s. ``mirrors`` maps the starts of URLs to folders that hold their documents."""
+
+    def __init__(self, folder: str, mirrors: Mapping[str, str]) -> None:
+        self._folder = folder
+        self._bases: list[_Base] = []
+        for url, mirror in mirrors.items():
+            any_file = os.path.join(mirror, "_")
+            self._bases.append(_Base(url, file_uri(any_file)))
+
+    def add_schema(self, file: str, contents: Any) -> None:
+        """Note a schema's ``$id``, against which its relative references are resolved."""
+        if schema_id := _declared_id(contents):
+            uri = file_uri(file)
+            self._bases.append(_Base(urljoin(uri, schema_id), uri))
+
+    def find(self, uri: str) -> str | None:
+        uri = urldefrag(uri).url
+        if uri.startswith("file:"):
+            return _existing_file(uri) or self._files_by_id.get(uri)
+
+        candidates = self._files_near_bases(uri)
+        for file in candidates:
+            if _id_in_file(file) == uri:
+                return file
+        if uri in self._files_by_id:
+            return self._files_by_id[uri]
+        return candidates[0] if candidates else None
+
+    def _files_near_bases(self, url: str) -> list[str]:
+        """Under an https ``$id``, "other.json" has become a URL. The same steps from that schema's file lead to it."""
+        files = []
+        for base in self._bases:
+            reference = _relative_reference(base.url, url)
+            if reference is None:
+                continue
+            if file := _existing_file(urljoin(base.file_uri, reference)):
+                files.append(file)
+        return files
+
+    @cached_property
+    def _files_by_id(self) -> dict[str, str]:
+        files = files_below(self._folder, filetypes.DOCUMENTS)
+        by_id = {}
+        # The nearest file comes last, and so wins where two claim one $id.
+        for file in sorted(files, key=len, reverse=True):
+            if schema_id := _id_in_file(file):
+                by_id[schema_id] = file
+        return by_id
+
+
+def file_uri(file: str) -> str:
+    with_slashes = os.path.abspath(file).replace(os.sep, "/")
+    return "file:///" + quote(with_slashes.lstrip("/"), safe="/:")
+
+
+def _existing_file(uri: str) -> str | None:
+    parts = urlsplit(uri)
+    if parts.scheme != "file":
+        return None
+    file = unquote(parts.path)
+    if parts.netloc or file.replace("\\", "/").startswith("//"):
+        return None  # A host name would be a network share.
+    if os.name == "nt":
+        file = file[1:]  # The slash before the drive.
+    file = os.path.normpath(file)
+    return file if os.path.isfile(file) else None
+
+
+def _relative_reference(base_url: str, url: str) -> str | None:
+    """The reference that leads from one URL to another on the same host."""
+    start = urlsplit(base_url)
+    end = urlsplit(url)
+    if start.scheme != end.scheme or start.netloc != end.netloc:
+        return None
+    if not end.path.startswith("/"):
+        return None
+    start_folder = posixpath.dirname(start.path) or "/"
+    return "./" + posixpath.relpath(end.path, start_folder)
+
+
+def _declared_id(contents: Any) -> str | None:
+    """A schema's ``$id``, or draft 4's ``id``, without a fragment."""
+    if not isinstance(contents, dict):
+        return None
+    declared = contents.get("$id", contents.get("id"))
+    if not isinstance(declared, str):
+        return None
+    try:
+        url = urlsplit(declared).geturl()
+        return urldefrag(url).url
+    except ValueError:
+        return None
+
+
+def _id_in_file(file: str) -> str | None:
+    try:
+        if os.path.getsize(file) >= _TOO_LARGE_FOR_A_SCHEMA:
+            return None
+        document = load_document(file, file)
+    except (InputError, OSError):
+        return None
+    return _declared_id(document.value)
