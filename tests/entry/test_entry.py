@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sys
 
 import pytest
@@ -44,8 +45,10 @@ def enter(repo, *runs, gate0=None, **env):
     assert outcome == {"version": 1, "result": "NG" if failed else "OK", "gate0": "ran" if gate0 else "external"}
     assert (result.returncode, result.stdout.splitlines()[-1]) == ((1, "FAIL") if failed else (0, "OK"))
     assert not re.search(r"PASS|WARN|INFO|passed|\d%", result.output)
-    assert all(list(each) == ["id", "path", "line", "message"] and each["message"] in result.stdout for each in failed)
-    return [each["id"] for each in failed]
+    assert all(
+        list(finding) == ["id", "path", "line", "message"] and finding["message"] in result.stdout for finding in failed
+    )
+    return [finding["id"] for finding in failed]
 
 
 def test_the_trial_dataset_enters(repo, corpus):
@@ -124,6 +127,20 @@ def test_a_folder_is_one_run_of_its_layer_files(ready):
     assert enter(ready, "r") == ["R-01", "D-01"]
 
 
+@pytest.mark.parametrize("name", ["a.jsonl", "a.ndjson", "A.JSONL", "A.NDJSON"])
+def test_a_folder_means_every_kind_of_record_file_in_any_case(ready, name):
+    ready.write("r/CONTEXT/C.JSON", {})
+    ready.write("r/summary/S.JSON", {})
+    ready.write(f"r/raw/{name}", f"[]\n{json.dumps([QUESTION])}\n")
+    assert enter(ready, "r") == ["G-03"]
+
+
+def test_a_folder_without_records_is_told_the_suffixes(ready):
+    ready.write("r/notes.md", "text")
+    assert enter(ready, "r") == ["S-01", "S-02", "S-03", "S-04"]
+    assert "no .json, .jsonl or .ndjson file" in ready.read("out/entry_result.json")
+
+
 @pytest.mark.parametrize(("path", "rule"), [("pool.txt", "G-01"), ("law.txt", "G-02")])
 def test_a_frozen_file_that_gate_0_touches_is_caught(ready, path, rule):
     ready.ok("golden-lock")
@@ -135,6 +152,17 @@ def test_without_a_lock_or_a_pool_nothing_can_be_shown(repo):
     assert enter(repo, "run.json") == ["G-01", "G-02", "G-03"]
     repo.ok("goldgate", "freeze", "run.json")
     assert enter(repo, "run.json") == ["G-03"]
+
+
+def test_outside_git_the_runs_are_read_and_the_golden_rules_fail(repo):
+    repo.write("run.json", valid_run(derived_summary=[]))
+    shutil.rmtree(repo.root / ".git")
+    assert enter(repo, "run.json") == ["D-01", "G-01", "G-02", "G-03"]
+
+
+def test_git_is_first_asked_after_gate_0(ready):
+    (ready.root / ".git").rename(ready.root / "hidden")
+    assert enter(ready, "run.json", gate0="import os; os.rename('hidden', '.git')") == []
 
 
 @pytest.mark.parametrize(
@@ -161,7 +189,7 @@ def test_nothing_outside_the_table_fails(ready):
         "chat": [{"role": "assistant", "content": [{"text": QUESTION}]}],
     }
     runs = [
-        valid_run(raw_evidence=[{"answer_text_raw": each} for each in answers]),
+        valid_run(raw_evidence=[{"answer_text_raw": answer} for answer in answers]),
         valid_run(raw_evidence=quoting, derived_summary={"note": QUESTION}),
         valid_run(raw_evidence={"question": QUESTION.replace("減免", "免除").replace("港", "駅")}),
         valid_run(raw_evidence={"model": "", "duration": 10**9, "error": "network down"}),

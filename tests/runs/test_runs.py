@@ -7,6 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from goldgate.core.document import walk
+from goldgate.runs.rules import RUN_RULES
 from goldgate.runs.validator import built_in
 from mutations import mutated
 from support import SAVED_AS, place, valid_run, without
@@ -52,8 +54,46 @@ BROKEN = [
 def test_each_rule_has_its_id_place_and_pointer(repo):
     for number, (_, run, _, _) in enumerate(BROKEN):
         repo.write(f"runs/deep/{number:02}.json", run)
-    found = [(each["rule"], each["data"]["pointer"], each["line"]) for each in repo.findings("f4-schema", "runs")]
+    found = [
+        (finding["rule"], finding["data"]["pointer"], finding["line"]) for finding in repo.findings("f4-schema", "runs")
+    ]
     assert found == [(rule, pointer, line) for rule, _, pointer, line in BROKEN]
+
+
+def test_the_run_schema_s_titles_are_the_ids_of_the_run_rules():
+    titles = {value for keys, value in walk(built_in("run").contents) if keys[-1:] == ("title",)}
+    assert titles == {rule.id for rule in RUN_RULES}
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.ndjson", "A.JSONL", "A.NDJSON"])
+def test_a_folder_means_every_kind_of_record_file_in_any_case(repo, name):
+    repo.write(f"runs/{name}", f"{json.dumps(valid_run())}\n[]\n")
+    repo.write("runs/B.JSON", [])
+    found = repo.findings("f4-schema", "runs")
+    assert [(finding["path"], finding["line"]) for finding in found] == sorted(
+        [(f"runs/{name}", 2), ("runs/B.JSON", 1)]
+    )
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.ndjson", "A.NDJSON"])
+def test_a_record_file_is_not_skipped_for_looking_binary(repo, name):
+    repo.write(name, json.dumps(valid_run()).encode("utf-16-le"))
+    assert repo.rules("f4-schema", name) == ["S-01"]
+
+
+def test_the_help_and_an_empty_folder_name_the_suffixes(repo):
+    repo.write("empty/notes.md", "text")
+    assert ".json, .jsonl and .ndjson files" in repo.ok("f4-schema", "--help").stdout
+    assert "no .json, .jsonl or .ndjson file" in repo.run("f4-schema", "empty").stderr
+
+
+def test_a_finding_has_the_path_from_the_root_however_the_file_is_named(repo):
+    for name in ("a.json", "runs/b.json", "runs/c.json", "runs/d.json", "../outside.json"):
+        repo.write(name, [])
+    outside = repo.root.parent / "outside.json"
+    arguments = ["runs/../a.json", "./runs/b.json", "./runs/c.json", repo.root / "runs/d.json", "../outside.json"]
+    paths = {finding["path"] for finding in repo.findings("f4-schema", *arguments)}
+    assert paths == {"a.json", "runs/b.json", "runs/c.json", "runs/d.json", outside.as_posix()}
 
 
 def test_nothing_else_fails_a_run(repo):
@@ -73,7 +113,7 @@ def test_every_line_is_checked_however_the_file_was_saved(repo, save):
     bad = json.dumps({"メモ": "あ\u2028い", **valid_run(raw_evidence=1)}, ensure_ascii=False)
     repo.write("a.jsonl", save(f"{json.dumps(valid_run())}\n{{broken\n\n{bad}\n"))
     repo.write("b.json", save(f"\n{bad}\n"))
-    assert [(each["rule"], *place(each)) for each in repo.findings("f4-schema", ".")] == [
+    assert [(finding["rule"], *place(finding)) for finding in repo.findings("f4-schema", ".")] == [
         ("S-01", "a.jsonl", 2, 2),
         ("R-01", "a.jsonl", 4, 31),
         ("R-01", "b.json", 2, 31),
@@ -90,7 +130,7 @@ def test_a_layer_file_is_held_to_its_strict_schema(repo):
     repo.write("good.json", RAW)
     repo.write("bad.json", {**RAW, "case_id": "x" * 20_000, "answer_timestamp": "2026-02-30T09:00:00Z", "more": 1})
     found = repo.findings("f4-schema", ".")
-    assert [(each["rule"], each["data"]["pointer"], *place(each)) for each in found] == [
+    assert [(finding["rule"], finding["data"]["pointer"], *place(finding)) for finding in found] == [
         ("schema", "/case_id", "bad.json", 3, 14),
         ("schema", "/answer_timestamp", "bad.json", 7, 23),
         ("schema", "/more", "bad.json", 10, 3),
@@ -102,7 +142,7 @@ def test_a_layer_file_is_held_to_its_strict_schema(repo):
 def test_many_files_give_the_same_findings_on_all_cores(repo):
     for number in range(1600):
         repo.write(f"{number:04}.json", RAW if number % 400 else {**RAW, "case_id": 1})
-    assert [each["path"] for each in repo.findings("f4-schema", ".")] == [
+    assert [finding["path"] for finding in repo.findings("f4-schema", ".")] == [
         "0000.json",
         "0400.json",
         "0800.json",

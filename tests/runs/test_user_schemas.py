@@ -30,10 +30,21 @@ def test_yaml_for_schema_and_instance(repo):
     for name, text in {"a.yaml": "x: no\nn: 0.2", "b.yaml": "n: .nan", "c.json": "{", "d.yaml": "n: 0.1"}.items():
         repo.write(name, text)
     found = repo.findings("f4-schema", "--schema", "s.yaml", "a.yaml", "b.yaml", "c.json", "d.yaml")
-    assert [(each["rule"], each["path"]) for each in found] == [
+    assert [(finding["rule"], finding["path"]) for finding in found] == [
         ("schema", "a.yaml"),
         ("parse-error", "b.yaml"),
         ("parse-error", "c.json"),
+    ]
+
+
+def test_the_case_of_a_suffix_does_not_matter(repo):
+    repo.write("S.YML", "properties:\n  n: {maximum: 1}\n")
+    repo.write("A.YAML", "n: 2")
+    repo.write("B.NDJSON", '{"n": 1}\n{"n": 2}\n')
+    found = repo.findings("f4-schema", "--schema", "S.YML", "A.YAML", ".")
+    assert [(finding["rule"], *place(finding)) for finding in found] == [
+        ("schema", "A.YAML", 1, 4),
+        ("schema", "B.NDJSON", 2, 7),
     ]
 
 
@@ -57,7 +68,11 @@ def test_the_closest_alternative_is_reported(repo):
 
 def test_keys_that_look_like_numbers_or_paths(repo):
     found = check(repo, {"additionalProperties": {"type": "string"}}, {"0": 0, "007": 7, "a/b~": 1})
-    assert [(each["line"], each["data"]["pointer"]) for each in found] == [(2, "/0"), (3, "/007"), (4, "/a~1b~0")]
+    assert [(finding["line"], finding["data"]["pointer"]) for finding in found] == [
+        (2, "/0"),
+        (3, "/007"),
+        (4, "/a~1b~0"),
+    ]
 
 
 def test_no_keyword_prints_a_long_value_whole(repo):
@@ -67,7 +82,7 @@ def test_no_keyword_prints_a_long_value_whole(repo):
         "additionalProperties": {"items": False, "uniqueItems": True, "enum": [1]},
     }
     found = check(repo, schema, {long: [long, long]})
-    assert len(found) >= 3 and max(len(each["message"]) for each in found) < 500
+    assert len(found) >= 3 and max(len(finding["message"]) for finding in found) < 500
 
 
 @pytest.mark.parametrize(
@@ -136,8 +151,12 @@ def test_only_misspelt_keywords_are_warned_of(repo):
         "default": {"minimun": 1},
     }
     found = check(repo, schema, {})
-    assert {(each["rule"], each["severity"]) for each in found} == {("schema-typo", "warning")}
-    assert [(each["line"], each["data"]["meant"]) for each in found] == [(2, "required"), (7, "type"), (8, "date-time")]
+    assert {(finding["rule"], finding["severity"]) for finding in found} == {("schema-typo", "warning")}
+    assert [(finding["line"], finding["data"]["meant"]) for finding in found] == [
+        (2, "required"),
+        (7, "type"),
+        (8, "date-time"),
+    ]
 
 
 def test_the_official_draft_2020_12_suite(corpus, tmp_path):
@@ -149,8 +168,8 @@ def test_the_official_draft_2020_12_suite(corpus, tmp_path):
             own = UserSchema(str(tmp_path / "schema.json"), str(tmp_path), formats=False, mirrors=mirrors)
             for case in group["tests"]:
                 total += 1
-                findings = list(schema_findings(own.schema, "s", parse_json(json.dumps(case["data"]), "a.json")))
-                assert all(each.place.line and each.place.column for each in findings)
+                findings = schema_findings(own.schema, "s", parse_json(json.dumps(case["data"]), "a.json"))
+                assert all(finding.place.line and finding.place.column for finding in findings)
                 if bool(findings) == case["valid"]:
                     failed.append((file.name, group["description"], case["description"]))
     assert (total, failed) == (1299, [])
