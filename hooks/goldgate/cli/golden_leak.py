@@ -20,7 +20,3 @@ def main(argv: Argv) -> int:
     with showing_progress():
         report = check_leaks(repo, load_lock(repo.root), options.paths, strict=options.strict)
     return print_report(report, options.format, "golden-leak")
-
-
-if __name__ == "__main__":  # The pytest plugin runs it so, because the scripts need not be on PATH.
-    raise SystemExit(main())

@@ -6,11 +6,14 @@ from goldgate.cli.common import Argv, command, new_parser
 from goldgate.cli.console import say, showing_progress
 from goldgate.core.atomic import write_atomic
 from goldgate.core.paths import find_root, relative
-from goldgate.results import report
 from goldgate.results.cases import load_cases
-from goldgate.results.metrics import grouped
+from goldgate.results.report.html import as_html
+from goldgate.results.report.json import as_json
+from goldgate.results.report.logs import read_logs
+from goldgate.results.report.markdown import as_markdown
+from goldgate.results.report.metrics import group_logs
 
-_FORMATS = {"markdown": report.as_markdown, "json": report.as_json, "html": report.as_html}
+_FORMATS = {"markdown": as_markdown, "json": as_json, "html": as_html}
 
 
 @command("goldgate report")
@@ -25,20 +28,41 @@ def main(argv: Argv) -> int:
     parser.add_argument("--format", choices=_FORMATS, help="default: by the name of --output, else markdown")
     parser.add_argument("--output", metavar="FILE", help="default: standard output")
     options = parser.parse_intermixed_args(argv)
+
     root = find_root()
-    cases = load_cases(options.cases, relative(root, options.cases)) if options.cases else []
-    suffix = (options.output or "").lower().rpartition(".")[2]
-    form = options.format or (suffix if suffix in _FORMATS else "markdown")
+    cases = []
+    if options.cases:
+        cases = load_cases(options.cases, relative(root, options.cases))
+    output_format = options.format or _format_for(options.output)
+    render = _FORMATS[output_format]
     with showing_progress():
-        logs, unread = report.read_logs(root, options.paths)
-        text = _FORMATS[form](grouped(logs, cases), unread)
-    say(*(f"goldgate report: error: {fault.message}" for fault in unread), stream=sys.stderr)
-    if not logs:
+        logs = read_logs(root, options.paths)
+        text = render(group_logs(logs.read, cases), logs.unread)
+
+    for error in logs.unread:
+        say(f"goldgate report: error: {error.message}", stream=sys.stderr)
+    if not logs.read:
         return 2
     if options.output:
         write_atomic(options.output, text.encode("utf-8", "replace"))
     else:
-        # Markdown and HTML both read character references, so a console that lacks a character loses nothing.
-        encoding = "ascii" if form == "html" and sys.stdout.encoding.lower() != "utf-8" else sys.stdout.encoding
-        sys.stdout.write(text.encode(encoding, "xmlcharrefreplace").decode(encoding))
-    return int(bool(unread))
+        _print(text, output_format)
+    return 1 if logs.unread else 0
+
+
+def _format_for(output_file: str | None) -> str:
+    """The format whose name is the file's extension, or else Markdown."""
+    if output_file:
+        _, _, extension = output_file.lower().rpartition(".")
+        if extension in _FORMATS:
+            return extension
+    return "markdown"
+
+
+def _print(text: str, output_format: str) -> None:
+    encoding = sys.stdout.encoding
+    if output_format == "html" and encoding.lower() != "utf-8":
+        encoding = "ascii"  # The page declares UTF-8, and ASCII is a part of that.
+    # Markdown and HTML both read character references, so a console that lacks a character loses nothing.
+    encoded = text.encode(encoding, "xmlcharrefreplace")
+    sys.stdout.write(encoded.decode(encoding))

@@ -7,6 +7,8 @@ from goldgate.core.loading import load_document
 from goldgate.core.quoting import show
 from goldgate.core.shape import Shape
 
+_HINT = "A number needs quotes. The format is in goldgate's docs/report.md."
+
 
 class Case(NamedTuple):
     id: str
@@ -18,32 +20,48 @@ class Case(NamedTuple):
 
 def load_cases(file: str, path: str) -> list[Case]:
     """Read a file that follows ``schemas/cases.schema.json``."""
-    shape = Shape(load_document(file, path), "A number needs quotes. The format is in goldgate's docs/report.md.")
-    top = shape.fields(shape.document.value, (), required=("cases",), optional=("version",))
-    if top.get("version", 1) != 1 or top.get("version") is True:
+    document = load_document(file, path)
+    shape = Shape(document, _HINT)
+    top = shape.fields(document.value, (), required=("cases",), optional=("version",))
+    version = top.get("version", 1)
+    if version != 1 or version is True:
         raise shape.error(("version",), "this goldgate reads version 1 only", hint="Upgrade goldgate.")
+
     cases: dict[str, Case] = {}
-    for index, fields in enumerate(shape.typed(top["cases"], list, ("cases",))):
-        case = _case(shape, fields, ("cases", index))
-        if cases.setdefault(case.id, case) is not case:
-            raise shape.error(("cases", index, "id"), f"the id {show(case.id)} is given twice")
+    listed = shape.typed(top["cases"], list, ("cases",))
+    for index, fields in enumerate(listed):
+        keys = ("cases", index)
+        case = _case(shape, fields, keys)
+        if case.id in cases:
+            raise shape.error((*keys, "id"), f"the id {show(case.id)} is given twice")
+        cases[case.id] = case
     if not cases:
         raise shape.error(("cases",), "there is no case")
     return list(cases.values())
 
 
 def _case(shape: Shape, fields: Any, keys: Keys) -> Case:
-    shape.fields(fields, keys, required=Case._fields[:2], optional=Case._fields[2:])
+    required = ("id", "question")
+    optional = ("ordinance_id", "evidence_terms", "must_not_contain")
+    shape.fields(fields, keys, required, optional)
 
-    def text(value: Any, *at: str | int) -> str:
-        if not shape.typed(value, str, (*keys, *at)).strip():
-            raise shape.error((*keys, *at), "this text is blank")
-        return str(value)
+    ordinance_id = None
+    if "ordinance_id" in fields:
+        ordinance_id = _text(shape, fields["ordinance_id"], (*keys, "ordinance_id"))
+    question = _text(shape, fields["question"], (*keys, "question"))
+    case_id = _text(shape, fields["id"], (*keys, "id"))
+    terms = _texts(shape, fields.get("evidence_terms", []), (*keys, "evidence_terms"))
+    phrases = _texts(shape, fields.get("must_not_contain", []), (*keys, "must_not_contain"))
+    return Case(case_id, question, ordinance_id, terms, phrases)
 
-    def texts(name: str) -> list[str]:
-        values = shape.typed(fields.get(name, []), list, (*keys, name))
-        return [text(value, name, index) for index, value in enumerate(values)]
 
-    ordinance = text(fields["ordinance_id"], "ordinance_id") if "ordinance_id" in fields else None
-    question = text(fields["question"], "question")
-    return Case(text(fields["id"], "id"), question, ordinance, texts("evidence_terms"), texts("must_not_contain"))
+def _text(shape: Shape, value: Any, keys: Keys) -> str:
+    text: str = shape.typed(value, str, keys)
+    if not text.strip():
+        raise shape.error(keys, "this text is blank")
+    return text
+
+
+def _texts(shape: Shape, values: Any, keys: Keys) -> list[str]:
+    shape.typed(values, list, keys)
+    return [_text(shape, value, (*keys, index)) for index, value in enumerate(values)]

@@ -10,7 +10,7 @@ from goldgate.results.terms import hits
 from goldgate.results.writer import write_log
 
 
-class Asking:
+class F4Fixture:
     """One run of one case. The test asks ``question`` and calls `record`."""
 
     def __init__(self, case: Case, run: int, settings: Settings, folder: Path) -> None:
@@ -26,11 +26,20 @@ class Asking:
     def record(
         self, answer: str | None, *, observed_login: str | None = None, notes: dict[str, Any] | None = None
     ) -> Path:
-        """Write the log. None or a blank answer makes the run inconclusive, which is no failure."""
-        answer = "" if answer is None else answer
+        """Write the log. None or a blank answer makes the run inconclusive, and does not fail the test."""
+        if answer is None:
+            answer = ""
         if not isinstance(answer, str):
             raise TypeError(f"record() takes the answer as a string, not {type(answer).__name__}")
+
         raised = hits(self.case.must_not_contain, answer)
+        flags = {phrase: phrase in raised for phrase in self.case.must_not_contain}
+        stability_notes = {}
+        if not answer.strip():
+            stability_notes["inconclusive"] = "no answer"
+        if notes:
+            stability_notes = stability_notes | notes
+
         self.log = write_log(
             self._folder,
             case_id=self.case.id,
@@ -39,8 +48,8 @@ class Asking:
             raw_answer=answer,
             evidence_terms=self.case.evidence_terms,
             observed_hits=hits(self.case.evidence_terms, answer),
-            hallucination_flags={phrase: phrase in raised for phrase in self.case.must_not_contain},
-            stability_notes=({} if answer.strip() else {"inconclusive": "no answer"}) | (notes or {}),
+            hallucination_flags=flags,
+            stability_notes=stability_notes,
             execution_context={"login_identity": self._login_identity(observed_login)},
             profile_source=self._settings.profile_source,
             question=self.question,
@@ -49,9 +58,11 @@ class Asking:
         )
         return self.log
 
-    def _login_identity(self, observed: str | None) -> dict[str, Any]:
-        status, note = ("verified", "given by the test") if observed else ("unverified", "the test did not observe it")
-        return {
-            "configured": {"source": "env.yaml", "value": self._settings.username},
-            "observed": {"status": status, "value": observed or None, "note": note},
-        }
+    def _login_identity(self, observed_login: str | None) -> dict[str, Any]:
+        configured = {"source": "env.yaml", "value": self._settings.username}
+        observed: dict[str, str | None]
+        if observed_login:
+            observed = {"status": "verified", "value": observed_login, "note": "given by the test"}
+        else:
+            observed = {"status": "unverified", "value": None, "note": "the test did not observe it"}
+        return {"configured": configured, "observed": observed}

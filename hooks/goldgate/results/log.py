@@ -4,11 +4,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-VERSION = 1
-VERSION_KEY = "goldgate_log"
-ANSWER_HEADING = "## Raw Answer"
-EXACT_ANSWER = "<!-- exact answer: "
-
 
 @dataclass(frozen=True)
 class Log:

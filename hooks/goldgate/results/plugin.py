@@ -1,7 +1,7 @@
 """The pytest plugin. Opt in with ``pytest_plugins = ["goldgate.results.plugin"]``, and use the ``f4`` fixture."""
 
 import argparse
-import contextlib
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,18 +9,28 @@ from typing import Any, NamedTuple
 import pytest
 
 from goldgate.core.errors import GoldgateError
+from goldgate.core.git import Repo
 from goldgate.core.paths import relative
 from goldgate.results.cases import Case, load_cases
-from goldgate.results.fixture import Asking
-from goldgate.results.guard import refuse_golden_questions
-from goldgate.results.settings import Settings, resolve
+from goldgate.results.fixture import F4Fixture
+from goldgate.results.guard import find_root_with_lock, refuse_golden_questions
+from goldgate.results.settings import Settings, load_settings
 
-_OPTIONS = {
-    "cases": ("f4_cases.yaml", "the cases file"),
-    "out": ("f4_results", "the folder for the logs"),
-    "env": ("env.yaml", "the file with the profile and the login"),
-    "runs": ("3", "how often each case is asked"),
-}
+
+class _Option(NamedTuple):
+    """Both the flag ``--f4-NAME`` and the setting ``f4_NAME``."""
+
+    name: str
+    default: str
+    purpose: str
+
+
+_OPTIONS = (
+    _Option("cases", "f4_cases.yaml", "the cases file"),
+    _Option("out", "f4_results", "the folder for the logs"),
+    _Option("env", "env.yaml", "the file with the profile and the login"),
+    _Option("runs", "3", "how often each case is asked"),
+)
 
 
 class _Plan(NamedTuple):
@@ -30,77 +40,117 @@ class _Plan(NamedTuple):
     folder: Path
 
 
+class _CaseRun(NamedTuple):
+    """The parameter of one test."""
+
+    case: Case
+    run: int
+
+
 _PLAN = pytest.StashKey[_Plan]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("goldgate", "F4 logs")
     group.addoption("--f4-profile", metavar="NAME", help="the profile; also --profile, unless another plugin has it")
-    for name, (default, purpose) in _OPTIONS.items():
+    for name, default, purpose in _OPTIONS:
         group.addoption(f"--f4-{name}", metavar=name.upper(), help=f"{purpose} (default: {default})")
         parser.addini(f"f4_{name}", purpose, default=default)
-    parse = parser.parse
+
+    original_parse = parser.parse
 
     def parse_with_profile(*arguments: Any, **options: Any) -> argparse.Namespace:
         # pytest has no hook between loading the last plugin and parsing, which is when we know if the name is free.
-        parser.parse = parse  # type: ignore[method-assign]
+        parser.parse = original_parse  # type: ignore[method-assign]
         if _is_free(parser, "--profile"):
             group.addoption("--profile", dest="f4_profile", metavar="NAME", help="the same as --f4-profile")
-        return parse(*arguments, **options)
+        return original_parse(*arguments, **options)
 
     parser.parse = parse_with_profile  # type: ignore[method-assign]
 
 
-def _is_free(parser: pytest.Parser, option: str) -> bool:
-    with contextlib.suppress(pytest.UsageError):
-        return option in parser.parse_known_and_unknown_args([option])[1]
-    return False
+def _is_free(parser: pytest.Parser, flag: str) -> bool:
+    try:
+        _, unknown = parser.parse_known_and_unknown_args([flag])
+    except pytest.UsageError:  # Another plugin has the flag, and wants a value after it.
+        return False
+    return flag in unknown
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if "f4" not in metafunc.fixturenames:
         return
-    problem = None
-    try:
-        plan = _plan(metafunc.config)
-    except GoldgateError as fault:
-        problem = f"goldgate: {fault.message}\n{fault.hint or ''}"
-    if problem:
-        pytest.fail(problem, pytrace=False)
-    turns = [(case, run) for case in plan.cases for run in range(1, plan.runs + 1)]
-    metafunc.parametrize("f4", turns, indirect=True, ids=[f"{case.id}-run{run}" for case, run in turns])
+    plan = _plan_or_fail(metafunc.config)
+    case_runs = []
+    for case in plan.cases:
+        for run in range(1, plan.runs + 1):
+            case_runs.append(_CaseRun(case, run))
+    ids = [f"{case.id}-run{run}" for case, run in case_runs]
+    metafunc.parametrize("f4", case_runs, indirect=True, ids=ids)
 
 
 @pytest.fixture
-def f4(request: pytest.FixtureRequest) -> Iterator[Asking]:
+def f4(request: pytest.FixtureRequest) -> Iterator[F4Fixture]:
     """One run of one case: ask ``f4.question`` under ``f4.profile``, then call ``f4.record(answer)``."""
     plan = _plan(request.config)
     case, run = request.param
-    asking = Asking(case, run, plan.settings, plan.folder)
-    yield asking
-    if asking.log is None:
-        asking.record(None, notes={"inconclusive": "the test ended without recording an answer"})
+    fixture = F4Fixture(case, run, plan.settings, plan.folder)
+    yield fixture
+    if fixture.log is None:
+        fixture.record(None, notes={"inconclusive": "the test ended without recording an answer"})
+
+
+def _plan_or_fail(config: pytest.Config) -> _Plan:
+    try:
+        return _plan(config)
+    except GoldgateError as error:
+        message = f"goldgate: {error.message}\n{error.hint or ''}"
+    # Inside the handler, pytest would print the error a second time, as the context of its own.
+    pytest.fail(message, pytrace=False)
 
 
 def _plan(config: pytest.Config) -> _Plan:
     if _PLAN not in config.stash:
-        root, cases_file, env_file = str(config.rootpath), _path(config, "cases"), _path(config, "env")
-        runs = str(config.getoption("f4_runs", None) or config.getini("f4_runs"))
-        profile = config.getoption("f4_profile", None)
-        if not runs.isdecimal() or int(runs) < 1:
-            raise GoldgateError(f"f4_runs must be a whole number from 1, not {runs}")
-        if profile is not None and not profile.strip():
-            raise GoldgateError("the profile is blank")
-        if config.getoption("f4_env", None) and not env_file.exists():
-            raise GoldgateError(f"{env_file} does not exist")
-        cases = load_cases(str(cases_file), relative(root, str(cases_file)))
-        refuse_golden_questions(cases_file, config.rootpath)
-        settings = resolve(profile, str(env_file), relative(root, str(env_file)))
-        config.stash[_PLAN] = _Plan(cases, int(runs), settings, _path(config, "out"))
+        config.stash[_PLAN] = _make_plan(config)
     return config.stash[_PLAN]
 
 
-def _path(config: pytest.Config, name: str) -> Path:
-    """A flag counts from where pytest was started; a setting or a default, from its root."""
-    given: str | None = config.getoption(f"f4_{name}", None)
-    return config.invocation_params.dir / given if given else config.rootpath / str(config.getini(f"f4_{name}"))
+def _make_plan(config: pytest.Config) -> _Plan:
+    runs = _runs(config)
+    profile = config.getoption("f4_profile", None)
+    if profile is not None and not profile.strip():
+        raise GoldgateError("the profile is blank")
+    env_file = _location(config, "f4_env")
+    if config.getoption("f4_env", None) and not env_file.exists():
+        raise GoldgateError(f"{env_file} does not exist")
+
+    cases_file = _location(config, "f4_cases")
+    cases = load_cases(str(cases_file), _path(config, cases_file))
+    if root := find_root_with_lock(cases_file.parent, config.rootpath):
+        refuse_golden_questions(Repo(str(root)), root, cases_file)
+
+    settings = load_settings(profile, str(env_file), _path(config, env_file), os.environ)
+    return _Plan(cases, runs, settings, _location(config, "f4_out"))
+
+
+def _runs(config: pytest.Config) -> int:
+    runs = str(config.getoption("f4_runs", None) or config.getini("f4_runs"))
+    if not runs.isdecimal() or int(runs) < 1:
+        raise GoldgateError(f"f4_runs must be a whole number from 1, not {runs}")
+    return int(runs)
+
+
+def _location(config: pytest.Config, option: str) -> Path:
+    """The file or folder that an option names.
+
+    A flag is relative to where pytest was started. A setting or a default is relative to pytest's root.
+    """
+    flag_value: str | None = config.getoption(option, None)
+    if flag_value:
+        return config.invocation_params.dir / flag_value
+    return config.rootpath / str(config.getini(option))
+
+
+def _path(config: pytest.Config, file: Path) -> str:
+    """What messages call a file."""
+    return relative(str(config.rootpath), str(file))

@@ -2,14 +2,18 @@
 
 import os
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from goldgate.core import limits
-from goldgate.core.document import value_at
+from goldgate.core.document import Keys, value_at
 from goldgate.core.text import read_text
 from goldgate.core.yamldoc import YamlDocument, parse_yaml
 
 DEFAULT_PROFILE = "html"
+
+_VARIABLE = r"\$\{(?P<name>\w+)(?::?-(?P<default>[^}]*))?\}"
+_SECRET_NAME = "(?i)PASS|PWD|SECRET|TOKEN|KEY|CREDENTIAL"
 
 
 class Settings(NamedTuple):
@@ -18,41 +22,74 @@ class Settings(NamedTuple):
     username: str | None
 
 
-def resolve(profile: str | None, env_file: str, path: str) -> Settings:
-    text = read_text(env_file, path, limits.YAML_BYTES) if os.path.lexists(env_file) else ""
+class _Value(NamedTuple):
+    """A value of ``env.yaml`` with its ``${VARIABLES}`` filled in."""
+
+    text: str | None
+    """None if it is absent, blank or no scalar, or if a variable in it is unset."""
+    unset_variable: str | None = None
+
+
+def load_settings(given_profile: str | None, file: str, path: str, variables: Mapping[str, str]) -> Settings:
+    """``file`` is ``env.yaml``, which need not exist, and ``variables`` are the environment's."""
+    text = ""
+    if os.path.lexists(file):
+        text = read_text(file, path, limits.YAML_BYTES)
     env = parse_yaml(text, path, tolerate_repeats=True)
-    source = "cli"
-    if profile is None:
-        profile, source = _setting(env, ("profile",), needed=True), "env.yaml"
-    if profile is None:
-        profile, source = DEFAULT_PROFILE, "default"
-    # In many files the profiles are networks and not kinds of knowledge; then the file's own choice is the login.
-    entry = profile if value_at(env.value, ("profiles", profile)) else _setting(env, ("profile",))
-    username = _setting(env, ("profiles", entry, "username")) if entry else None
-    return Settings(profile, source, username or _setting(env, ("username",)))
+
+    if given_profile is not None:
+        profile = given_profile
+        source = "cli"
+    elif configured := _configured_profile(env, variables):
+        profile = configured
+        source = "env.yaml"
+    else:
+        profile = DEFAULT_PROFILE
+        source = "default"
+    return Settings(profile, source, _username(env, profile, variables))
 
 
-def _setting(env: YamlDocument, keys: tuple[str, ...], needed: bool = False) -> str | None:
-    """A value with its ``${VARIABLES}`` filled in. Doubt about it is an error only where it is ``needed``."""
-    if needed and keys in env.repeated:
-        raise env.place(keys, key=True).error(
-            f"{keys[-1]} is given twice, with different values", "Keep one of the two."
-        )
+def _configured_profile(env: YamlDocument, variables: Mapping[str, str]) -> str | None:
+    """The file's own ``profile``. One that is in doubt is an error, since a guess would mislabel every log."""
+    keys = ("profile",)
+    if keys in env.repeated:
+        place = env.place(keys, key=True)
+        raise place.error("profile is given twice, with different values", "Keep one of the two.")
+    value = _value(env, keys, variables)
+    if value.unset_variable:
+        place = env.place(keys, key=True)
+        raise place.error(f"profile needs the variable {value.unset_variable}", "Set it, or pass --f4-profile.")
+    return value.text
+
+
+def _username(env: YamlDocument, profile: str, variables: Mapping[str, str]) -> str | None:
+    entry: str | None = profile
+    if not value_at(env.value, ("profiles", profile)):
+        # In many files the entries are networks, not profiles like html. The file's `profile` names the one in use.
+        entry = _value(env, ("profile",), variables).text
+    if entry:
+        username = _value(env, ("profiles", entry, "username"), variables).text
+        if username:
+            return username
+    return _value(env, ("username",), variables).text
+
+
+def _value(env: YamlDocument, keys: Keys, variables: Mapping[str, str]) -> _Value:
     value = value_at(env.value, keys)
     if value is None or isinstance(value, dict | list):
+        return _Value(None)
+
+    written = str(value)
+    for reference in re.finditer(_VARIABLE, written):
+        if _look_up(reference, variables) is None:
+            return _Value(None, unset_variable=reference["name"])
+    filled = re.sub(_VARIABLE, lambda reference: _look_up(reference, variables) or "", written)
+    return _Value(filled.strip() or None)
+
+
+def _look_up(reference: re.Match[str], variables: Mapping[str, str]) -> str | None:
+    """What ``${NAME}`` or ``${NAME:-default}`` stands for. A variable that is named like a secret counts as unset."""
+    name = reference["name"]
+    if re.search(_SECRET_NAME, name):
         return None
-    unset = []
-
-    def fill(match: re.Match[str]) -> str:
-        secret = re.search("PASS|PWD|SECRET|TOKEN|KEY|CREDENTIAL", match[1], re.IGNORECASE)
-        filled = None if secret else os.environ.get(match[1]) or match[2]
-        if filled is None:
-            unset.append(match[1])
-        return filled or ""
-
-    text = re.sub(r"\$\{(\w+)(?::?-([^}]*))?\}", fill, str(value)).strip()
-    if unset and needed:
-        raise env.place(keys, key=True).error(
-            f"{keys[-1]} needs the variable {unset[0]}", "Set it, or pass --f4-profile."
-        )
-    return None if unset else text or None
+    return variables.get(name) or reference["default"]

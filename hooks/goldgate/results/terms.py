@@ -3,28 +3,47 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
-_FEW = 12
+_PLACEHOLDER = "[○◯]+|〇{2,}"
+_FEW_CHARACTERS = "[^\n。]{1,12}?"
+
+
+class Stretch(NamedTuple):
+    text: str
+    is_term: bool
+
+
+def hits(terms: Iterable[str], answer: str) -> list[str]:
+    """The terms that are in the answer."""
+    return [term for term in terms if term and _pattern(term).search(answer)]
+
+
+def highlighted(terms: Iterable[str], answer: str) -> list[Stretch]:
+    """Cut the whole answer into stretches that belong to a term, and stretches that do not."""
+    spans = []
+    for term in terms:
+        if term:
+            spans += [match.span() for match in _pattern(term).finditer(answer)]
+
+    stretches = []
+    done = 0
+    for start, end in sorted(spans):
+        if start > done:
+            stretches.append(Stretch(answer[done:start], is_term=False))
+            done = start
+        if end > done:
+            stretches.append(Stretch(answer[done:end], is_term=True))
+            done = end
+    stretches.append(Stretch(answer[done:], is_term=False))
+    return stretches
 
 
 @lru_cache(maxsize=4096)
 def _pattern(term: str) -> re.Pattern[str]:
-    first, *rest = map(re.escape, re.split("[○◯]+|〇{2,}", term))
-    # Each hole is closed for good once the text after it is found, so many holes cannot multiply the work.
-    return re.compile(first + "".join(f"(?>[^\n。]{{1,{_FEW}}}?{part})" for part in rest))
-
-
-def hits(terms: Iterable[str], answer: str) -> list[str]:
-    return [term for term in terms if term and _pattern(term).search(answer)]
-
-
-def highlighted(terms: Iterable[str], answer: str) -> list[tuple[str, bool]]:
-    """The whole answer in stretches, each with whether it belongs to a term."""
-    stretches, done = [], 0
-    for start, end in sorted(match.span() for term in terms if term for match in _pattern(term).finditer(answer)):
-        if start > done:
-            stretches.append((answer[done:start], False))
-        if end > done:
-            stretches.append((answer[max(start, done) : end], True))
-            done = end
-    return [*stretches, (answer[done:], False)]
+    first_part, *later_parts = re.split(_PLACEHOLDER, term)
+    pattern = re.escape(first_part)
+    for part in later_parts:
+        # An atomic group is not tried again once it has matched, so many placeholders cannot multiply the work.
+        pattern += f"(?>{_FEW_CHARACTERS}{re.escape(part)})"
+    return re.compile(pattern)

@@ -1,10 +1,9 @@
-"""Writing a log. The writer guesses, resolves and judges nothing."""
+"""Writing a log. Every field is written as it is given: nothing is filled in or worked out."""
 
 import json
 import os
 import re
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +11,23 @@ import yaml
 
 from goldgate.core.errors import InputError
 from goldgate.core.lines import unix_lines
-from goldgate.results.log import ANSWER_HEADING, EXACT_ANSWER, VERSION, VERSION_KEY, Log
-from goldgate.results.markdown import fenced, inline, table
+from goldgate.results.layout import (
+    ANSWER_HEADING,
+    EVIDENCE_HEADING,
+    EXACT_ANSWER,
+    NAME_END,
+    NAME_START,
+    VERSION,
+    VERSION_KEY,
+)
+from goldgate.results.log import Log
+from goldgate.results.markup import fenced, inline, table
 from goldgate.results.reader import parse_log
 
 _INVISIBLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff]"
+_UNSAFE_IN_COMMENT = f"{_INVISIBLE}|[<>]|-(?=-)"
+_UNSAFE_IN_NAME = r"[^\w.-]|\.(?=\.)"
+_NAME_PART_BYTES = 80
 
 
 def write_log(
@@ -41,84 +52,137 @@ def write_log(
     Raises ValueError, and leaves no file, if a required field is None, the case id or the profile is blank, or a
     value could not be read back.
     """
-    fields = {name: value for name, value in locals().items() if name != "folder"}
-    for name in ("case_id", "profile"):
-        if not isinstance(fields[name], str) or not fields[name].strip():
-            raise ValueError(f"{name} must be a string that is not blank")
-    for name, kind in (("timestamp", datetime), ("raw_answer", str)):
-        if not isinstance(fields[name], kind):
-            raise ValueError(f"{name} must be a {kind.__name__}, not {type(fields[name]).__name__}")
+    _require_text("case_id", case_id)
+    _require_text("profile", profile)
+    _require_type("timestamp", timestamp, datetime)
+    _require_type("raw_answer", raw_answer, str)
+    log = Log(
+        case_id=case_id,
+        profile=profile,
+        timestamp=timestamp,
+        raw_answer=raw_answer,
+        evidence_terms=evidence_terms,
+        observed_hits=observed_hits,
+        hallucination_flags=hallucination_flags,
+        stability_notes=stability_notes,
+        execution_context=execution_context,
+        profile_source=profile_source,
+        question=question,
+        ordinance_id=ordinance_id,
+        run=run,
+    )
+
     try:
-        text = _render(Log(**fields))
+        text = _render(log)
         parse_log(text, "the log")
-    except InputError as fault:
-        raise ValueError(f"the log could not be read back: {fault.cause}") from None
-    except (yaml.YAMLError, TypeError, RecursionError) as fault:
-        raise ValueError(f"a field is missing, or holds more than plain data: {fault}") from None
-    stem = f"F4_results_{_name_part(case_id)}_{_name_part(profile)}_{timestamp:%Y%m%d_%H%M%S}"
+    except InputError as error:
+        raise ValueError(f"the log could not be read back: {error.cause}") from None
+    except (yaml.YAMLError, TypeError, RecursionError) as error:
+        raise ValueError(f"a field is missing, or holds more than plain data: {error}") from None
+
+    stem = f"{NAME_START}{_name_part(case_id)}_{_name_part(profile)}_{timestamp:%Y%m%d_%H%M%S}"
     return _create(Path(folder), stem, text.encode())
 
 
+def _require_text(name: str, value: object) -> None:
+    if not isinstance(value, str) or not value.strip():
+        raise ValueError(f"{name} must be a string that is not blank")
+
+
+def _require_type(name: str, value: object, kind: type) -> None:
+    if not isinstance(value, kind):
+        raise ValueError(f"{name} must be a {kind.__name__}, not {type(value).__name__}")
+
+
 def _name_part(text: str) -> str:
-    return re.sub(r"[^\w.-]|\.(?=\.)", "_", text).encode()[:80].decode(errors="ignore")
+    safe = re.sub(_UNSAFE_IN_NAME, "_", text)
+    shortened = safe.encode()[:_NAME_PART_BYTES]
+    return shortened.decode(errors="ignore")
 
 
 def _create(folder: Path, stem: str, data: bytes) -> Path:
-    """Creating the file is the claim to its name, so writers in the same second cannot overwrite each other."""
+    """Write a new file, with a number in its name if that is taken."""
     folder.mkdir(parents=True, exist_ok=True)
-    for number in count(1):
-        path = folder / (f"{stem}.md" if number == 1 else f"{stem}_{number}.md")
-        try:
-            stream = path.open("xb")
-        except FileExistsError:
-            continue
-        try:
-            with stream:
-                stream.write(data)
-        except BaseException:
-            path.unlink()
-            raise
-        break
-    return path
+    file = folder / f"{stem}{NAME_END}"
+    number = 1
+    while not _write_if_new(file, data):
+        number += 1
+        file = folder / f"{stem}_{number}{NAME_END}"
+    return file
+
+
+def _write_if_new(file: Path, data: bytes) -> bool:
+    """False if the file exists. Testing and creating are one step, so two writers cannot overwrite each other."""
+    try:
+        stream = file.open("xb")
+    except FileExistsError:
+        return False
+    try:
+        with stream:
+            stream.write(data)
+    except BaseException:
+        file.unlink()
+        raise
+    return True
+
+
+def _render(log: Log) -> str:
+    lines = [_front_matter(log), ""]
+    lines += [f"# F4 log: {inline(log.case_id)} ({inline(log.profile)})", ""]
+    if log.question is not None:
+        question = f"Q: {inline(log.question)}".rstrip()
+        lines += ["## Question", "", question, ""]
+    lines += [ANSWER_HEADING, "", *_answer_lines(log.raw_answer), ""]
+
+    rows = []
+    for term in log.evidence_terms:
+        observed = "yes" if term in log.observed_hits else "no"
+        rows.append([term, observed])
+    lines += [EVIDENCE_HEADING, "", *table(["Term", "Observed"], rows), ""]
+    return "\n".join(lines)
 
 
 class _Dumper(yaml.SafeDumper):
-    """Every string on one line, so that none can look like the end of the front matter."""
+    """Puts every string on one line, so that none can look like the end of the front matter."""
 
     def ignore_aliases(self, data: Any) -> bool:
         return True
 
-    def string(self, text: str) -> yaml.ScalarNode:
-        simple = text.isprintable() and re.fullmatch(r"[^\W\d][\w.-]*", text)
-        return self.represent_scalar("tag:yaml.org,2002:str", str(text), None if simple else '"')
+    def represent_string(self, text: str) -> yaml.ScalarNode:
+        is_one_word = text.isprintable() and re.fullmatch(r"[^\W\d][\w.-]*", text)
+        style = None if is_one_word else '"'
+        return self.represent_scalar("tag:yaml.org,2002:str", str(text), style)
 
 
-_Dumper.add_representer(str, _Dumper.string)
-_Dumper.add_multi_representer(str, _Dumper.string)
+_Dumper.add_representer(str, _Dumper.represent_string)
+_Dumper.add_multi_representer(str, _Dumper.represent_string)
 _Dumper.add_multi_representer(dict, _Dumper.represent_dict)
 
 
-def _render(log: Log) -> str:
-    facts = {name: value for name, value in vars(log).items() if value is not None and name != "raw_answer"}
-    facts = {VERSION_KEY: VERSION, **facts, "timestamp": log.timestamp.isoformat()}
-    head = yaml.dump(facts, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=2**30)
-    lines = [f"---\n{head}---", "", f"# F4 log: {inline(log.case_id)} ({inline(log.profile)})", ""]
-    if log.question is not None:
-        lines += ["## Question", "", f"Q: {inline(log.question)}".rstrip(), ""]
-    lines += [ANSWER_HEADING, "", *_answer(log.raw_answer), "", "## Evidence Hit", ""]
-    rows = ((term, "yes" if term in log.observed_hits else "no") for term in log.evidence_terms)
-    return "\n".join([*lines, *table(("Term", "Observed"), rows), ""])
+def _front_matter(log: Log) -> str:
+    fields: dict[str, Any] = {VERSION_KEY: VERSION}
+    for name, value in vars(log).items():
+        if value is not None and name != "raw_answer":
+            fields[name] = value
+    fields["timestamp"] = log.timestamp.isoformat()
+    text = yaml.dump(fields, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=2**30)
+    return f"---\n{text}---"
 
 
-def _answer(answer: str) -> list[str]:
-    """The block shows the answer in a form that git and fixer hooks leave alone. If that differs, a comment has it."""
+def _answer_lines(answer: str) -> list[str]:
+    """A code block with the answer, in a form that git and fixer hooks leave alone.
+
+    Where that form differs from the answer, a comment follows with the exact answer as a JSON string.
+    """
     visible = re.sub(_INVISIBLE, "\ufffd", unix_lines(answer))
     shown = "\n".join(line.rstrip() for line in visible.split("\n"))
-    if shown == answer:
-        return fenced(shown)
-    exact = re.sub(f"{_INVISIBLE}|[<>]|-(?=-)", _escape, json.dumps(answer, ensure_ascii=False))
-    return [*fenced(shown), f"{EXACT_ANSWER}{exact} -->"]
+    lines = fenced(shown)
+    if shown != answer:
+        quoted = json.dumps(answer, ensure_ascii=False)
+        escaped = re.sub(_UNSAFE_IN_COMMENT, _json_escape, quoted)
+        lines.append(f"{EXACT_ANSWER}{escaped} -->")
+    return lines
 
 
-def _escape(match: re.Match[str]) -> str:
+def _json_escape(match: re.Match[str]) -> str:
     return f"\\u{ord(match[0]):04x}"

@@ -1,0 +1,44 @@
+"""The report as one HTML page, from ``page.html.j2``."""
+
+import os
+
+from goldgate.core.errors import InputError
+from goldgate.results.report.differences import differences
+from goldgate.results.report.labels import hit_label, measure_label, rate_label, span_label, stability_label
+from goldgate.results.report.metrics import Group, by_case
+from goldgate.results.report.notes import notes_on
+from goldgate.results.report.structure import MEASURES
+from goldgate.results.terms import highlighted
+
+_TEMPLATE_FUNCTIONS = {
+    "differences": differences,
+    "highlighted": highlighted,
+    "hit_label": hit_label,
+    "measure_label": measure_label,
+    "notes_on": notes_on,
+    "rate_label": rate_label,
+    "span_label": span_label,
+    "stability_label": stability_label,
+}
+
+
+def as_html(groups: list[Group], unread: list[InputError]) -> str:
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(os.path.dirname(__file__)),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals.update(_TEMPLATE_FUNCTIONS)
+    page = environment.get_template("page.html.j2")
+    return page.render(
+        groups=groups,
+        comparisons=by_case(groups),
+        profiles=sorted({group.profile for group in groups}),
+        measures=MEASURES,
+        unread=unread,
+    )

@@ -1,0 +1,46 @@
+"""The report as JSON."""
+
+from typing import Any
+
+from goldgate.core.errors import InputError
+from goldgate.core.output.json import dump_json
+from goldgate.results.report.differences import differences
+from goldgate.results.report.metrics import Group, Run, by_case
+from goldgate.results.report.notes import notes_on
+
+
+def as_json(groups: list[Group], unread: list[InputError]) -> str:
+    found = []
+    for comparison in by_case(groups):
+        found += differences(comparison)
+    report = {
+        "version": 1,
+        "groups": [_group_record(group) for group in groups],
+        "differences": [difference._asdict() for difference in found],
+        "unread": [error.message for error in unread],
+    }
+    return dump_json(report)
+
+
+def _group_record(group: Group) -> dict[str, Any]:
+    return {
+        "case_id": group.case_id,
+        "profile": group.profile,
+        "runs": [_run_record(run) for run in group.runs],
+        "evidence_hit_rate": group.evidence_hit_rate,
+        "hallucination_rate": group.hallucination_rate,
+        "stable": group.stable,
+        "notes": notes_on(group),
+    }
+
+
+def _run_record(run: Run) -> dict[str, Any]:
+    return {
+        "path": run.path,
+        "hits": len(run.hits),
+        "terms": len(run.terms),
+        "hit_terms": run.hits,
+        "raised": run.raised,
+        "inconclusive": run.log.inconclusive,
+        "structure": run.structure,
+    }

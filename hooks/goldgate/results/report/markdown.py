@@ -1,0 +1,88 @@
+"""The report as Markdown. Each part is a list of lines that ends with a blank one."""
+
+from goldgate.core.errors import InputError
+from goldgate.results.markup import inline, table
+from goldgate.results.report.differences import differences
+from goldgate.results.report.labels import hit_label, measure_label, rate_label, stability_label
+from goldgate.results.report.metrics import Comparison, Group, Run, by_case
+from goldgate.results.report.notes import notes_on
+from goldgate.results.report.structure import MEASURES
+
+
+def as_markdown(groups: list[Group], unread: list[InputError]) -> str:
+    lines = ["# F4 comparison", ""]
+    lines += ["Counted by string match. It records differences and judges nothing.", ""]
+    lines += _summary_table(groups)
+    lines += _bullets([f"Left out: {error.message}" for error in unread])
+    for comparison in by_case(groups):
+        lines += _case_section(comparison)
+    return "\n".join(lines)
+
+
+def _summary_table(groups: list[Group]) -> list[str]:
+    headings = ["Case", "Profile", "Runs", "Evidence Hit Rate", "Hallucination Rate", "Answer Stability"]
+    rows = []
+    for group in groups:
+        row = [
+            group.case_id,
+            group.profile,
+            len(group.runs),
+            rate_label(group.evidence_hit_rate),
+            rate_label(group.hallucination_rate),
+            stability_label(group.stable),
+        ]
+        rows.append(row)
+    return [*table(headings, rows), ""]
+
+
+def _case_section(comparison: Comparison) -> list[str]:
+    case_id = inline(comparison.case_id)
+    lines = [f"## {case_id}", ""]
+    lines += _bullets([f"Question: {question}" for question in comparison.questions])
+
+    for group in comparison.groups:
+        lines += [f"### {case_id}, {inline(group.profile)}", ""]
+        lines += _runs_table(group)
+        lines += _bullets(_raised(group) + notes_on(group))
+
+    if len(comparison.groups) > 1:
+        messages = [difference.message for difference in differences(comparison)]
+        lines += [f"### {case_id}, differences between profiles", ""]
+        lines += _bullets(messages or ["None was found."])
+    return lines
+
+
+def _runs_table(group: Group) -> list[str]:
+    """A column for each run, and a row for each term and each measure."""
+    run_names = [f"Run {number}" for number, _ in enumerate(group.runs, 1)]
+    rows = []
+    for term in group.terms:
+        cells = [hit_label(run, term) for run in group.runs]
+        rows.append([term, *cells])
+    cells = [_hit_count(run) for run in group.runs]
+    rows.append(["Hits", *cells])
+    for measure in MEASURES:
+        cells = [str(run.structure[measure]) for run in group.runs]
+        rows.append([measure_label(measure), *cells])
+    return [*table(["", *run_names], rows), ""]
+
+
+def _hit_count(run: Run) -> str:
+    if run.log.inconclusive:
+        return "?"
+    return f"{len(run.hits)} of {len(run.terms)}"
+
+
+def _raised(group: Group) -> list[str]:
+    sentences = []
+    for number, run in enumerate(group.runs, 1):
+        if run.raised:
+            sentences.append(f"Run {number} raised: {', '.join(run.raised)}")
+    return sentences
+
+
+def _bullets(sentences: list[str]) -> list[str]:
+    if not sentences:
+        return []
+    lines = [f"- {inline(sentence)}" for sentence in sentences]
+    return [*lines, ""]
