@@ -116,6 +116,44 @@ def test_a_golden_question_is_refused_before_anything_is_asked(project):
     assert len(ask(project)[1]) == 3
 
 
+@pytest.mark.parametrize("damage", ["nothing", "the lock", "the pool"])
+def test_the_refusal_gives_what_golden_leak_prints(project, damage):
+    project.write("pool.txt", QUESTION)
+    project.ok("goldgate", "freeze", "--questions", "pool.txt")
+    if damage == "the lock":
+        project.write("golden.lock", "{")
+    if damage == "the pool":
+        project.write("pool.txt", "")
+    printed = project.run("golden-leak", "--format", "text", "f4_cases.yaml").output
+
+    result, logs = ask(project)
+
+    assert printed and result.returncode != 0 and logs == []
+    assert f"goldgate: golden-leak refuses the cases file, so nothing was asked\n{printed}" in result.stdout
+
+
+def test_the_lock_applies_wherever_pytest_is_started(project, tmp_path_factory):
+    project.write("pytest.ini", "[pytest]\n")
+    project.write("pool.txt", QUESTION)
+    project.ok("goldgate", "freeze", "--questions", "pool.txt")
+
+    result = project.run(sys.executable, "-m", "pytest", project.root, cwd=tmp_path_factory.mktemp("elsewhere"))
+
+    assert result.returncode != 0 and "golden-consumed" in result.stdout
+
+
+@pytest.mark.parametrize(("has_lock", "unused"), [(False, "goldgate.lock"), (True, "goldgate.leak")])
+def test_without_a_pool_neither_git_nor_the_search_is_needed(project, has_lock, unused):
+    body = f"    assert {unused!r} not in sys.modules\n    f4.record('a')\n"
+    project.write("test_ask.py", f"import sys\ndef test_ask(f4):\n{body}")
+    if has_lock:
+        project.ok("goldgate", "freeze", "conftest.py")
+
+    result, logs = ask(project, PATH=str(project.root / "no-programs"))
+
+    assert result.returncode == 0 and len(logs) == 3
+
+
 @pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
 def test_cases_however_they_were_saved(tmp_path, save):
     (tmp_path / "c.yaml").write_bytes(save("cases:\n- id: a\n  question: |\n    一\n    二\n"))

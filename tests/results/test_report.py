@@ -57,7 +57,7 @@ def test_rates_and_differences(repo):
         "characters": 14,
     }
     assert 'The term "附則": 0 of 3 runs under html, 2 of 2 runs under markdown.' in [
-        each["message"] for each in result["differences"]
+        difference["message"] for difference in result["differences"]
     ]
     repo.write("cases.yaml", "cases: [{id: c, question: q, must_not_contain: [無料]}]")
     assert figures(report(repo, "--cases", "cases.yaml", "logs")["groups"][0]) == (0.5, 0.3333, True)
@@ -114,7 +114,19 @@ def test_an_unreadable_log_is_named_and_the_rest_are_reported(repo):
     )
 
 
-def test_a_hole_in_a_term_is_a_few_characters():
+def test_a_folder_means_its_f4_results_md_in_any_case_and_at_any_depth(repo):
+    log(repo, "申請")
+    [written] = repo.root.glob("logs/*")
+    for name in ("old/f4_RESULTS_a.MD", "F4_results_b.markdown", "F4_results_c.mdx", "F4_results_d.txt", "notes.md"):
+        repo.write(f"logs/{name}", written.read_bytes())
+
+    [group] = report(repo, "logs")["groups"]
+    assert [run["path"] for run in group["runs"]] == [f"logs/{written.name}", "logs/old/f4_RESULTS_a.MD"]
+    [group] = report(repo, "logs/notes.md")["groups"]
+    assert [run["path"] for run in group["runs"]] == ["logs/notes.md"]
+
+
+def test_a_placeholder_in_a_term_is_a_few_characters():
     terms = ["○○の確保", "第○条", "a.c"]
     assert hits(terms, "安全の確保と第12条の2") == terms[:2]
     assert hits(terms, "の確保 abc 第" + "あ" * 20 + "条") == []
@@ -134,6 +146,6 @@ def test_the_example_runs_three_cases_under_two_profiles_three_times(repo):
         repo.ok(sys.executable, "-m", "pytest", "examples/f4", f"--profile={profile}", "--f4-out=logs")
     result = report(repo, "--cases", "examples/f4/f4_cases.yaml", "logs")
     assert [len(group["runs"]) for group in result["groups"]] == [3] * 6
-    assert any(each["kind"] == "term" for each in result["differences"])
+    assert any(difference["kind"] == "term" for difference in result["differences"])
     repo.ok("goldgate", "report", "--output", "report.html", "logs")
     assert repo.read("report.html").count("<article") == 18
