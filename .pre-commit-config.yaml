@@ -7,7 +7,7 @@ repos:
         name: f4-schema (run records)
         entry: python scripts/dev.py run f4-schema
         language: python
-        files: ^examples/runs/.*\.jsonl?$
+        files: ^examples/runs/
         require_serial: true
         verbose: true
       - id: llm-params

@@ -24,9 +24,9 @@ from goldgate.init.config import Config
 from goldgate.leak.match.matcher import Matcher
 from goldgate.lock.reader import parse_lock
 from goldgate.lock.writer import dump_lock
-from goldgate.params.calls import calls
+from goldgate.params.calls import find_calls
 from goldgate.params.formats.detect import read_prompt_file
-from goldgate.params.formats.nodes import Files
+from goldgate.params.formats.files import PromptFiles
 from goldgate.params.javascript import Script
 from goldgate.params.listing import as_lines
 from goldgate.params.policy import Policy
@@ -34,9 +34,12 @@ from goldgate.params.sources import Source
 from goldgate.pools.read import parse_pool
 from goldgate.results import read_log, write_log
 from goldgate.results.cases import load_cases
-from goldgate.results.metrics import grouped
-from goldgate.results.report import as_html, as_json, as_markdown
-from goldgate.results.settings import resolve
+from goldgate.results.report.html import as_html
+from goldgate.results.report.json import as_json
+from goldgate.results.report.logs import NamedLog
+from goldgate.results.report.markdown import as_markdown
+from goldgate.results.report.metrics import group_logs
+from goldgate.results.settings import load_settings
 from goldgate.runs.check import Settings, _user_schema, check_runs
 
 PROJECT = Path(__file__).resolve().parent.parent
@@ -83,7 +86,7 @@ def schema(file: Path) -> None:
 
 
 def prompt(file: Path) -> None:
-    list(as_lines([Source(file.name, None, read_prompt_file(file.name, Files(str(file.parent))), frozenset())]))
+    list(as_lines([Source(file.name, None, read_prompt_file(file.name, PromptFiles(str(file.parent))), frozenset())]))
 
 
 def leak(file: Path) -> None:
@@ -94,7 +97,7 @@ def leak(file: Path) -> None:
 
 
 def log(file: Path) -> None:
-    groups = grouped([(file.name, read_log(file))])
+    groups = group_logs([NamedLog(file.name, read_log(file))])
     for render in (as_json, as_markdown, *([as_html] if random.random() < 0.02 else [])):
         render(groups, [])
 
@@ -127,12 +130,12 @@ def targets(folder: Path) -> dict[str, tuple[Callable[[Path], object], dict[str,
         "lock": (lock, {"golden.lock": own("golden.lock")}),
         "policy": (lambda f: Policy(load_document(str(f), f.name)), {"p.json": own("examples/prompts/*/*.json")}),
         "prompt": (prompt, {"a.yaml": PROMPTS[:-1], "a.prompty": PROMPTS[-1:], "a.prompt": PROMPTS[-1:]}),
-        "script": (lambda f: list(calls(Script(decode(f.read_bytes(), ""), f.name), "load")), {"a.ts": [SCRIPT]}),
+        "script": (lambda f: list(find_calls(Script(decode(f.read_bytes(), ""), f.name), "load")), {"a.ts": [SCRIPT]}),
         "pool": (lambda f: parse_pool(f.read_bytes(), f.name), pools | {"p.yaml": own("examples/f4/f4*.yaml")}),
         "leak": (leak, {"a.txt": ["\n".join(QUESTIONS * 2), QUESTIONS[0].encode("unicode_escape").decode() * 3]}),
         "cases": (lambda f: load_cases(str(f), f.name), {"c.yaml": own("examples/f4/f4*.yaml")}),
         "env": (
-            lambda f: resolve(None, str(f), f.name),
+            lambda f: load_settings(None, str(f), f.name, {}),
             {"e.yaml": ["profile: ${A:-html}\n" + own("examples/f4/env*")[0]]},
         ),
         "log": (log, {"l.md": [new.read_text("utf-8"), old + "- Evidence語リスト: ['a']\n- 出現語: []\n"]}),
@@ -173,11 +176,11 @@ def main() -> int:
                 try:
                     with contextlib.suppress(GoldgateError):
                         read(file)
-                except Exception as fault:
-                    frame = traceback.extract_tb(fault.__traceback__)[-1]
+                except Exception as error:
+                    frame = traceback.extract_tb(error.__traceback__)[-1]
                     if (where := f"{frame.filename}:{frame.lineno}") not in seen:
                         seen.add(where)
-                        print(f"{target}: {fault!r:.200} at {where} on {file.name}: {data!r:.1500}")
+                        print(f"{target}: {error!r:.200} at {where} on {file.name}: {data!r:.1500}")
                 signal.alarm(0)
             print(*[f"{target}: {runs:,} inputs\n"] * bool(runs), end="", flush=True)
     return int(bool(seen))

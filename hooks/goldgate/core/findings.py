@@ -90,15 +90,3 @@ def in_order(findings: Iterable[Finding]) -> list[Finding]:
 def _sort_key(finding: Finding) -> tuple[str, int, int, str, str]:
     path, line, column = finding.place
     return path, line or 0, column or 0, finding.rule.id, finding.message
-
-
-def error(rule: str, place: Place, message: str, hint: str | None = None, /, **data: Any) -> Finding:
-    return Rule(rule, "error", "", "", "").finding(place, message, hint, data)
-
-
-def warning(rule: str, place: Place, message: str, hint: str | None = None, /, **data: Any) -> Finding:
-    return Rule(rule, "warning", "", "", "").finding(place, message, hint, data)
-
-
-def from_input_error(fault: InputError, rule: str = "parse-error", /, **data: Any) -> Finding:
-    return Rule(rule, "error", "", "", "").from_error(fault, data)

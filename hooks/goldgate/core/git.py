@@ -47,7 +47,7 @@ class Repo:
         questions = ("--is-shallow-repository", "--show-object-format", "--show-toplevel", "--absolute-git-dir")
         process = _start(("rev-parse", *questions, "--verify", "--quiet", "HEAD"), self._folder)
         stdout, stderr = process.communicate()
-        answers = _decode(stdout).split("\n")[:-1]
+        answers = os.fsdecode(stdout).split("\n")[:-1]
         if len(answers) < len(questions):
             raise GoldgateError(f"not inside a git work tree ({_one_line(stderr)})", "Run this in your repository.")
         shallow, object_format, root, git_dir, *head = answers

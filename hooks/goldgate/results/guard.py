@@ -9,6 +9,7 @@ from goldgate.core.errors import GoldgateError
 from goldgate.core.git import Repo
 from goldgate.core.output.github import without_workflow_commands
 from goldgate.core.output.text import as_text
+from goldgate.core.paths import is_work_tree
 from goldgate.core.quoting import printable
 
 _REFUSAL = "golden-leak refuses the cases file, so nothing was asked"
@@ -18,7 +19,7 @@ def find_root_with_lock(*starts: Path) -> Path | None:
     """Go up from each of ``starts`` in turn, and return the first top of a work tree that has a lock."""
     for start in starts:
         for folder in (start, *start.parents):
-            if (folder / "golden.lock").is_file() and (folder / ".git").exists():
+            if (folder / "golden.lock").is_file() and is_work_tree(str(folder)):
                 return folder
     return None
 
