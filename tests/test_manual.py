@@ -7,7 +7,9 @@ import sys
 
 import pytest
 
+import own_source
 from goldgate.core.jsondoc import parse_json
+from goldgate.lock.rules import GOLDEN_MISSING
 from goldgate.params.policy import Policy
 from support import PROJECT
 
@@ -44,14 +46,6 @@ def test_the_readme_s_development_commands_exist(repo):
     assert {"demo", "test"} <= set(tasks) and all(f"dev.py {task} " in usage for task in tasks)
 
 
-@pytest.fixture
-def examples(repo):
-    repo.copy_in(PROJECT / "examples", "examples")
-    repo.write("golden.lock", (PROJECT / "golden.lock").read_bytes())
-    repo.commit()
-    return repo
-
-
 def test_the_readme_s_failure_is_what_is_printed(examples):
     path = "examples/golden/documents/markdown/library.md"
     examples.write(path, examples.read(path).replace("10冊", "20冊"))
@@ -71,14 +65,51 @@ def test_the_samples_are_valid(repo):
     assert Policy(parse_json(policy, "p")).fallback_function == json.loads(policy)["fallbacks"]["function"]
 
 
-def test_every_rule_has_a_row_with_cause_and_remedy():
-    source = "".join(file.read_text("utf-8") for file in PROJECT.glob("hooks/**/*.py"))
-    rules = set(
-        re.findall(r'"((?:golden|lock|history|leak|param|fallback|unknown|unused|audit|schema|parse)-[a-z]+)"', source)
-    )
-    rules |= set(re.findall(r'"((?:[SRCDG]|MUST|GATE)-\d+)"', source))
-    rows = re.findall(r"(?m)^\| (`.*?) \| .+ \| .+ \|$", "".join(page.read_text("utf-8") for page in PAGES))
-    assert rules - {"golden-lock", "golden-leak"} - set(re.findall("`(.*?)`", "".join(rows))) == set()
+def documented_rules(place):
+    """Map each rule in the table under `page.md#heading` to its cause, if the row has a remedy too."""
+    page, _, anchor = place.partition("#")
+    causes = {}
+    heading = ""
+    for line in (PROJECT / "docs" / page).read_text("utf-8").splitlines():
+        if line.startswith("#"):
+            heading = line.lstrip("# ").lower().replace(" ", "-")
+        row = re.fullmatch(r"\| (`.*?) \| (.+) \| .+ \|", line)
+        if row and heading == anchor:
+            causes |= dict.fromkeys(re.findall("`(.*?)`", row[1]), row[2])
+    return causes
+
+
+def undocumented(rules):
+    """The rules that have no row at their own place in the manual, or whose row gives another severity."""
+    ids = []
+    for rule in rules:
+        cause = documented_rules(rule.manual).get(rule.id)
+        if cause is None or cause.startswith("Warning:") != (rule.severity == "warning"):
+            ids.append(rule.id)
+    return ids
+
+
+@pytest.mark.parametrize("package", ["entry", "leak", "lock", "params", "runs"])
+def test_every_rule_has_a_row_with_cause_and_remedy(package):
+    assert len(own_source.catalogues()) == 5
+    rules = own_source.catalogues()[package]
+    assert undocumented(rules) == []
+    assert all(rule.summary.endswith(".") and rule.remedy.endswith(".") for rule in rules)
+
+
+def test_every_row_of_a_table_of_rules_is_a_rule():
+    rules = [rule for catalogue in own_source.catalogues().values() for rule in catalogue]
+    for place in {rule.manual for rule in rules}:
+        assert documented_rules(place).keys() <= {rule.id for rule in rules}, place
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"id": "model-retired"}, {"id": "X9"}, {"severity": "warning"}, {"manual": "golden-lock.md#history"}],
+)
+def test_a_planted_rule_that_the_manual_lacks_is_caught(change):
+    planted = GOLDEN_MISSING._replace(**change)
+    assert undocumented([GOLDEN_MISSING, planted]) == [planted.id]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
