@@ -2,13 +2,18 @@
 
 import contextlib
 import os
+import time
 import zlib
+from functools import cache
 
 from goldgate import __version__
 from goldgate.core.atomic import write_atomic
 from goldgate.core.errors import GoldgateError
+from goldgate.core.filetypes import FileType
+from goldgate.core.paths import files_below
 
 _LONGEST_HEADER = 200
+_SECONDS_KEPT = 30 * 24 * 3600
 
 
 def recall(git_dir: str, name: str) -> bytes | None:
@@ -27,6 +32,36 @@ def recall(git_dir: str, name: str) -> bytes | None:
 def remember(git_dir: str, name: str, data: bytes) -> None:
     with contextlib.suppress(GoldgateError):
         write_atomic(_file(git_dir, name), _header(name, data) + data, durable=False)
+
+
+def content_name(package: str, content: bytes, *settings: object) -> str:
+    """The name under which to remember what ``package`` makes of this content with these settings."""
+    import hashlib
+
+    digest = hashlib.sha256(ascii((_code_checksum(), settings)).encode())
+    digest.update(content)
+    return f"{package}/{digest.hexdigest()}"
+
+
+def forget_old(git_dir: str, package: str) -> None:
+    """Delete what was remembered by content long ago. If it is still needed, it is worked out once more."""
+    oldest = time.time() - _SECONDS_KEPT
+    with contextlib.suppress(OSError), os.scandir(_file(git_dir, package)) as entries:
+        for entry in entries:
+            if entry.stat().st_mtime < oldest:
+                os.remove(entry.path)
+
+
+@cache
+def _code_checksum() -> int:
+    """Hooks are installed from any commit, so the version number alone does not tell which readers these are."""
+    top = os.path.dirname(os.path.dirname(__file__))
+    checksum = 0
+    for package in ("core", "extract", "pools", "syntax"):
+        for file in files_below(os.path.join(top, package), (FileType.PYTHON,)):
+            with open(file, "rb") as stream:
+                checksum = zlib.crc32(stream.read(), checksum)
+    return checksum
 
 
 def _file(git_dir: str, name: str) -> str:

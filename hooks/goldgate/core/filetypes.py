@@ -8,7 +8,11 @@ class FileType(Enum):
     JSON = auto()
     JSON_LINES = auto()
     YAML = auto()
+    TOML = auto()
     CSV = auto()
+    WORKBOOK = auto()
+    PARQUET = auto()
+    GZIP = auto()
     MARKDOWN = auto()
     TEXT = auto()
     NOTEBOOK = auto()
@@ -26,7 +30,11 @@ SUFFIXES = {
     FileType.JSON: (".json",),
     FileType.JSON_LINES: (".jsonl", ".ndjson"),
     FileType.YAML: (".yaml", ".yml"),
+    FileType.TOML: (".toml",),
     FileType.CSV: (".csv", ".tsv", ".tab"),
+    FileType.WORKBOOK: (".xlsx", ".xlsm", ".xls", ".ods"),
+    FileType.PARQUET: (".parquet",),
+    FileType.GZIP: (".gz",),
     FileType.MARKDOWN: (".md", ".markdown", ".mdx"),
     FileType.TEXT: (".txt",),
     FileType.NOTEBOOK: (".ipynb",),
@@ -60,6 +68,13 @@ def file_type(path: str) -> FileType:
     """The type that the name's last suffix stands for, in any case."""
     _, dot, extension = path.rpartition(".")
     return _BY_SUFFIX.get(dot + extension.lower(), FileType.UNKNOWN)
+
+
+def unpacked_name(path: str) -> str:
+    """``train.jsonl`` for ``train.jsonl.gz``; any other path as it is."""
+    if file_type(path) is FileType.GZIP:
+        return path.rpartition(".")[0]
+    return path
 
 
 def suffixes_of(kinds: Collection[FileType]) -> list[str]:

@@ -1,0 +1,75 @@
+"""What source code says, in the same terms for every language."""
+
+from typing import NamedTuple
+
+from goldgate.core.findings import Place
+
+
+class Literal(NamedTuple):
+    """A string, a number, a truth value or null, also where it is put together from other literals."""
+
+    value: str | int | float | bool | None
+    place: Place
+
+
+class Template(NamedTuple):
+    """An f-string or a template literal with holes. ``text`` has ``{name}`` for each."""
+
+    text: str
+    place: Place
+
+
+class Items(NamedTuple):
+    """A list, a tuple, a set or an array."""
+
+    items: "list[Value]"
+    place: Place
+
+
+class Member(NamedTuple):
+    """One entry of a mapping, or one argument of a call."""
+
+    name: str | None
+    """None for a computed key, and for an argument by position whose parameter is not known."""
+    value: "Value"
+
+
+class Mapping(NamedTuple):
+    """A dict or an object."""
+
+    members: list[Member]
+    place: Place
+
+
+class Call(NamedTuple):
+    """A call, or a ``new``."""
+
+    function: str
+    """As it is written, such as ``pytest.mark.parametrize``."""
+    arguments: list[Member]
+    """In their order. One given by position has its parameter's name, if this file defines the function or class."""
+    place: Place
+
+
+class Computed(NamedTuple):
+    """Anything that is known only at run time."""
+
+    text: str
+    """The start of its source."""
+    parts: "list[Value]"
+    """The values that are written inside it."""
+    place: Place
+
+
+Value = Literal | Template | Items | Mapping | Call | Computed
+"""A name that stands for a constant of the same file is replaced by that constant's value, with that value's place."""
+
+
+class Expression(NamedTuple):
+    """An outermost expression: what is assigned, returned, looped over, a default, a decorator or a statement."""
+
+    scope: tuple[str, ...]
+    """The classes and functions around it, outermost first."""
+    name: str | None
+    """The variable, attribute, field or parameter that it is given to; for ``x.append(…)`` and ``x += …``, x."""
+    value: Value
