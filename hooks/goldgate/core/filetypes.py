@@ -23,7 +23,22 @@ class FileType(Enum):
     TSX = auto()
     JAVASCRIPT = auto()
     OTHER_SOURCE = auto()
+    WORD = auto()
+    SLIDES = auto()
+    PDF = auto()
+    ARCHIVE = auto()
+    OTHER_TEXT = auto()
+    OTHER_DATA = auto()
+    """Data and documents that no reader opens."""
+    MEDIA = auto()
+    """Pictures, fonts, sound and video."""
+    PROGRAM = auto()
+    """Compiled code, its packages, and a model's weights."""
     UNKNOWN = auto()
+
+
+def _split(suffixes: str) -> tuple[str, ...]:
+    return tuple(suffixes.split())
 
 
 SUFFIXES = {
@@ -45,6 +60,24 @@ SUFFIXES = {
     FileType.TSX: (".tsx",),
     FileType.JAVASCRIPT: (".js", ".jsx", ".mjs", ".cjs"),
     FileType.OTHER_SOURCE: (".go", ".rs", ".java", ".rb", ".cs"),
+    FileType.WORD: (".docx", ".docm", ".dotx"),
+    FileType.SLIDES: (".pptx", ".pptm", ".ppsx", ".potx"),
+    FileType.PDF: (".pdf",),
+    FileType.ARCHIVE: _split(".zip .tar .tgz .tbz2 .txz .7z .rar .bz2 .xz .lzma .zst .zstd .lz4 .lzh .br .cab .snappy"),
+    FileType.OTHER_TEXT: _split(".log .out .html .htm .xml .rst .tex .sql .srt .vtt .eml .jsonc .json5"),
+    FileType.OTHER_DATA: _split(
+        ".doc .ppt .xlsb .xltx .odt .odp .pages .numbers .epub .mobi .msg .one .xps .jtd .xdw .hwp "
+        ".sqlite .sqlite3 .db .duckdb .mdb .accdb .dbf .pkl .pickle .arrow .feather .avro .orc .lance "
+        ".msgpack .bson .tfrecord .tfrecords .rds .rdata .sav .dta .sas7bdat .eval"
+    ),
+    FileType.MEDIA: _split(
+        ".png .jpg .jpeg .gif .webp .avif .heic .bmp .tif .tiff .ico .icns .svgz .psd .ai .eps .emf .wmf .sketch .fig "
+        ".ttf .otf .ttc .woff .woff2 .eot .mp3 .wav .flac .ogg .opus .m4a .aac .mp4 .m4v .mov .avi .mkv .webm .wmv"
+    ),
+    FileType.PROGRAM: _split(
+        ".exe .dll .so .dylib .o .a .lib .pyc .pyd .class .jar .war .aar .apk .whl .egg .nupkg .vsix .wasm .node .mo "
+        ".bin .pt .pth .ckpt .safetensors .gguf .onnx .pb .tflite .h5 .keras .joblib .model .npy .npz .faiss .index"
+    ),
 }
 
 # The groups are tuples because `in` then compares by identity; an Enum's hash is computed in Python.

@@ -6,9 +6,19 @@ JSON_BYTES = 256 * MIB
 YAML_BYTES = 8 * MIB
 NESTING = 200
 YAML_NODES = 1_000_000
+UNPACKED_BYTES = 256 * MIB
+"""Of a workbook, a document, a Parquet file or a packed pool."""
+READER_MEMORY = 1536 * MIB
+"""Of the process that reads such a file."""
 
 TOO_DEEP = f"nested deeper than the limit of {NESTING} levels"
 TOO_MANY_NODES = f"more than the limit of {YAML_NODES:,} nodes after YAML aliases are expanded"
+TOO_LARGE_UNPACKED = f"is larger than the limit of {UNPACKED_BYTES // MIB} MiB once it is unpacked"
+
+
+def reader_seconds(size: int) -> int:
+    """How long the reading of a document of this many bytes may take."""
+    return min(10 + 4 * size // MIB, 120)
 
 
 def too_large(limit: int) -> str:

@@ -12,7 +12,7 @@ from goldgate.core.lines import Lines, unix_lines
 HEAD_BYTES = 8000
 """How much of a file git looks at to call it binary."""
 
-_SAVE_AS_UTF8 = "Save the file as UTF-8."
+SAVE_AS_UTF8 = "Save the file as UTF-8."
 
 
 def marked_encoding(head: bytes) -> str | None:
@@ -43,14 +43,14 @@ def decode(data: bytes, path: str, *, shift_jis: bool = False) -> str:
             cause = f"is not valid {encoding.removesuffix('-sig').upper()} ({error.reason})"
         before = unix_lines(error.object[: error.start].decode(encoding, "replace"))
         line, column = Lines(before).locate(len(before))
-        raise InputError(path, cause, line, column, _SAVE_AS_UTF8) from None
+        raise InputError(path, cause, line, column, SAVE_AS_UTF8) from None
 
 
 def _encoding_by_start(start: bytes, path: str) -> str:
     if encoding := marked_encoding(start):
         return encoding
     if b"\0" in start:
-        raise InputError(path, "is binary, or UTF-16 without a byte-order mark", 1, 1, _SAVE_AS_UTF8)
+        raise InputError(path, "is binary, or UTF-16 without a byte-order mark", 1, 1, SAVE_AS_UTF8)
     return "utf-8"
 
 
@@ -95,7 +95,7 @@ def read_lines(file: str, path: str) -> Iterator[tuple[int, str | InputError]]:
                     yield number, _checked_line(line.removesuffix("\n"), path, number)
             except UnicodeDecodeError as error:
                 cause = f"is not valid {encoding.upper()} from about here on ({error.reason})"
-                raise InputError(path, cause, number + 1, 1, _SAVE_AS_UTF8) from None
+                raise InputError(path, cause, number + 1, 1, SAVE_AS_UTF8) from None
 
 
 def _checked_line(line: str, path: str, number: int) -> str | InputError:

@@ -1,0 +1,116 @@
+"""The rows of a Parquet file. pyarrow is too large for every hook's environment, so it is an extra."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from goldgate.core import limits
+from goldgate.extract import errors
+
+Record = dict[str, Any]
+
+_ROWS_AT_ONCE = 256
+_BYTES_PER_VALUE = 8
+
+
+def read_rows(data: bytes, path: str) -> list[Record]:
+    """The rows, with the values that JSON has. A time or a decimal is a string, and a picture is None."""
+    from goldgate.extract.isolation import isolated
+
+    require_extra(path)
+    rows = []
+    for batch in isolated(_batches, data, path):
+        rows += batch
+    return rows
+
+
+def require_extra(path: str) -> None:
+    from importlib.util import find_spec
+
+    if find_spec("pyarrow") is None:
+        raise _missing_extra(path)
+
+
+def _missing_extra(path: str) -> errors.ReaderError:
+    hint = (
+        'Install it: pip install "pyarrow>=17"  '
+        'Under pre-commit, give the hook: additional_dependencies: ["pyarrow>=17"]'
+    )
+    return errors.ReaderError(path, "is Parquet, which needs the extra goldgate[parquet]", hint=hint)
+
+
+def _batches(data: bytes, path: str) -> Iterator[list[Record]]:
+    size = 0
+    for batch in _open(data, path).iter_batches(_ROWS_AT_ONCE, use_threads=False):
+        batch = batch.cast(_plain_schema(batch.schema))  # noqa: PLW2901
+        size += batch.nbytes + _BYTES_PER_VALUE * batch.num_rows
+        if size > limits.UNPACKED_BYTES:
+            raise errors.too_large(path)
+        yield [_plain(row) for row in batch.to_pylist()]
+
+
+def _open(data: bytes, path: str) -> Any:
+    try:
+        import pyarrow.parquet
+    except ImportError:
+        raise _missing_extra(path) from None
+
+    if data.endswith(b"PARE"):
+        raise errors.encrypted(path)
+    file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data), pre_buffer=False)
+    groups = [file.metadata.row_group(number) for number in range(file.num_row_groups)]
+    if sum(group.total_byte_size for group in groups) > limits.UNPACKED_BYTES:
+        raise errors.too_large(path)
+    return file
+
+
+def _plain_schema(schema: Any) -> Any:
+    import pyarrow
+
+    return pyarrow.schema([_plain_field(field) for field in schema])
+
+
+def _plain_field(field: Any) -> Any:
+    """Have Arrow write times as strings: Python's have no nanoseconds, and need a database for their zones."""
+    import pyarrow
+    from pyarrow import types
+
+    kind = field.type
+    if types.is_timestamp(kind) or types.is_date(kind) or types.is_time(kind) or types.is_duration(kind):
+        return field.with_type(pyarrow.string())
+    if types.is_dictionary(kind):
+        return _plain_field(field.with_type(kind.value_type))
+    if types.is_struct(kind):
+        return field.with_type(pyarrow.struct([_plain_field(member) for member in kind]))
+    if types.is_list(kind) or types.is_large_list(kind):
+        return field.with_type(pyarrow.large_list(_plain_field(kind.value_field)))
+    return field
+
+
+def _plain(value: Any) -> Any:
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return _plain_list(value)
+    if isinstance(value, bytes):
+        return _text_or_none(value)
+    return str(value)
+
+
+def _plain_list(items: list[Any]) -> Any:
+    is_map = bool(items) and isinstance(items[0], tuple)
+    if is_map:
+        return {str(_plain(key)): _plain(item) for key, item in items}
+    return [_plain(item) for item in items]
+
+
+def _text_or_none(data: bytes) -> str | None:
+    """Older writers do not mark their strings as strings."""
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return None

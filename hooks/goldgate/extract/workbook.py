@@ -1,0 +1,117 @@
+"""The cells of a workbook: .xlsx, .xlsm, .xls or .ods."""
+
+import io
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from goldgate.core import limits
+from goldgate.core.lines import unix_lines
+from goldgate.extract import errors
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+_LARGEST_EXACT_NUMBER = 1e16
+_BYTES_PER_CELL = 8
+
+
+class Row(NamedTuple):
+    number: int
+    """From 1."""
+    cells: list[str]
+    """From column A to the last that is not empty."""
+
+
+class Sheet(NamedTuple):
+    name: str
+    rows: list[Row]
+    """Without the blank ones."""
+
+
+def read_workbook(data: bytes, path: str) -> list[Sheet]:
+    """The sheets as a user sees them, hidden ones included."""
+    from goldgate.extract.isolation import isolated
+
+    return list(isolated(_sheets, data, path))
+
+
+def cell_location(sheet_name: str, row_number: int, column_index: int) -> str:
+    """``Sheet1!B7`` for row 7 and column 1."""
+    letters = ""
+    rest = column_index + 1
+    while rest:
+        rest, letter = divmod(rest - 1, 26)
+        letters = chr(ord("A") + letter) + letters
+    return f"{sheet_name}!{letters}{row_number}"
+
+
+def _sheets(data: bytes, path: str) -> Iterator[Sheet]:
+    size = 0
+    for sheet in _open_sheets(data, path):
+        rows = []
+        for row in _rows(sheet):
+            size += sum(map(len, row.cells)) + _BYTES_PER_CELL * len(row.cells)
+            if size > limits.UNPACKED_BYTES:
+                raise errors.too_large(path)
+            rows.append(row)
+        yield Sheet(sheet.name, _without_covered_cells(rows, sheet))
+
+
+def _open_sheets(data: bytes, path: str) -> Iterator["CalamineSheet"]:
+    from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum
+
+    from goldgate.extract import container
+
+    container.refuse_encrypted(data, path)
+    if not data.startswith(container.COMPOUND_SIGNATURE):
+        container.open_package(data, path).close()
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    except PasswordError:
+        raise errors.encrypted(path) from None
+    for index, sheet in enumerate(workbook.sheets_metadata):
+        if sheet.typ == SheetTypeEnum.WorkSheet:
+            yield workbook.get_sheet_by_index(index)
+
+
+def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
+    if sheet.start is None:
+        return
+    # The rows come from the first one on, but the cells from the first column that is used.
+    margin = [""] * sheet.start[1]
+    for number, values in enumerate(sheet.iter_rows(), 1):
+        if values.count("") == len(values):
+            continue
+        cells = _trimmed(margin + [_cell_text(value) for value in values])
+        if cells:
+            yield Row(number, cells)
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, str):
+        return unix_lines(value)
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float) and value.is_integer() and abs(value) < _LARGEST_EXACT_NUMBER:
+        return str(int(value))
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    return str(value)
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    while cells and not cells[-1].strip():
+        cells.pop()
+    return cells
+
+
+def _without_covered_cells(rows: list[Row], sheet: "CalamineSheet") -> list[Row]:
+    """Some programs keep a value in the cells that a merged range hides."""
+    numbers = [row.number for row in rows]
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        for row in rows[bisect_left(numbers, top + 1) : bisect_left(numbers, bottom + 2)]:
+            first = left + 1 if row.number == top + 1 else left
+            for column in range(first, min(right + 1, len(row.cells))):
+                row.cells[column] = ""
+    return [row for row in rows if _trimmed(row.cells)]
