@@ -18,8 +18,8 @@ from pathlib import Path
 from goldgate.core.document import walk
 from goldgate.core.errors import GoldgateError
 from goldgate.core.loading import load_document
-from goldgate.core.stream import read_chunks
 from goldgate.core.text import decode
+from goldgate.extract.stream import TextStream
 from goldgate.init.config import Config
 from goldgate.leak.match.matcher import Matcher
 from goldgate.lock.reader import parse_lock
@@ -91,8 +91,8 @@ def prompt(file: Path) -> None:
 
 def leak(file: Path) -> None:
     data = file.read_bytes()
-    lines = "".join(read_chunks(io.BytesIO(data), 1 << 20)).split("\n")
-    for match in Matcher([*QUESTIONS, lines[0]]).search(read_chunks(io.BytesIO(data), 61)):
+    lines = "".join(TextStream(data, io.BytesIO(), "").chunks()).split("\n")
+    for match in Matcher([*QUESTIONS, lines[0]]).search(TextStream(data[:4], io.BytesIO(data[4:]), "").chunks(61)):
         assert match.position.line >= 1 and match.position.column >= 1 and 85 <= match.similarity <= 100
 
 

@@ -1,6 +1,5 @@
 """Decoding, and JSON and YAML with their places."""
 
-import io
 import json
 import math
 
@@ -14,7 +13,6 @@ from goldgate.core.errors import InputError
 from goldgate.core.frontmatter import front_matter
 from goldgate.core.globs import glob_match
 from goldgate.core.jsondoc import parse_json
-from goldgate.core.stream import read_chunks
 from goldgate.core.text import decode
 from goldgate.core.yamldoc import parse_yaml
 from goldgate.core.yamlscalars import scalar
@@ -145,21 +143,6 @@ def test_all_ways_of_saving_decode_alike(save):
 def test_an_encoding_that_is_not_read_is_named(data, expected):
     fault = fault_of(decode, data)
     assert fault[:2] == expected[:2] and expected[2] in fault[2]
-
-
-@given(
-    st.lists(st.sampled_from(["図書館の規則", "plain", "表示できる能力", ""]), max_size=8),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp932"]),
-    st.sampled_from(["\n", "\r\n", "\r"]),
-    st.integers(4, 60),
-)
-def test_streaming_gives_the_same_text_for_any_piece_size(lines, encoding, ending, size):
-    assert "".join(read_chunks(io.BytesIO(ending.join(lines).encode(encoding)), size)) == "\n".join(lines)
-
-
-def test_streaming_reads_a_log_that_changes_its_encoding():
-    data = "最初の行\n".encode() + "次の行です\n".encode("cp932") + "最後\n".encode()
-    assert "".join(read_chunks(io.BytesIO(data), 1000)) == "最初の行\n次の行です\n最後\n"
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rapidfuzz import fuzz
 
-from goldgate.core.stream import read_chunks
+from goldgate.extract.stream import TextStream
 from goldgate.leak.match.matcher import Matcher
 from goldgate.leak.match.normalise import letter_bytes, letters
 from goldgate.pools.read import parse_pool
@@ -72,10 +72,14 @@ def test_a_planted_question_is_found_at_its_place_across_any_boundary(
     before = "\n".join([*noise, 'q = "'])
     text = before + SPELLINGS[spelling](QUESTIONS[number]) + '"\n' + "\n".join(noise)
     data = text.replace("\n", end).encode(encoding)
-    found = [
-        each for share in range(shares) for each in MATCHER.search(read_chunks(io.BytesIO(data), size), share, shares)
-    ]
-    assert [(each.question, each.similarity, each.position[1:]) for each in found] == [
+
+    def chunks():
+        return TextStream(data[:4], io.BytesIO(data[4:]), "f").chunks(size)
+
+    in_shares = [match for share in range(shares) for match in MATCHER.search(chunks(), share, shares)]
+    in_stripes = [match for stripe in MATCHER.stripes(chunks(), shares) for match in MATCHER.search_stripe(stripe)]
+    assert in_stripes == in_shares
+    assert [(match.question, match.similarity, match.position[1:]) for match in in_shares] == [
         (number, 100, (len(noise) + 1, 6))
     ]
 

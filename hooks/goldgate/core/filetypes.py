@@ -64,7 +64,7 @@ SUFFIXES = {
     FileType.SLIDES: (".pptx", ".pptm", ".ppsx", ".potx"),
     FileType.PDF: (".pdf",),
     FileType.ARCHIVE: _split(".zip .tar .tgz .tbz2 .txz .7z .rar .bz2 .xz .lzma .zst .zstd .lz4 .lzh .br .cab .snappy"),
-    FileType.OTHER_TEXT: _split(".log .out .html .htm .xml .rst .tex .sql .srt .vtt .eml .jsonc .json5"),
+    FileType.OTHER_TEXT: _split(".log .html .htm .xml .rst .tex .sql .srt .vtt .eml .jsonc .json5"),
     FileType.OTHER_DATA: _split(
         ".doc .ppt .xlsb .xltx .odt .odp .pages .numbers .epub .mobi .msg .one .xps .jtd .xdw .hwp "
         ".sqlite .sqlite3 .db .duckdb .mdb .accdb .dbf .pkl .pickle .arrow .feather .avro .orc .lance "
@@ -91,6 +91,9 @@ PROSE = (FileType.MARKDOWN, FileType.TEXT)
 
 DATA = (*RECORDS, *PROSE, FileType.YAML, FileType.CSV, FileType.NOTEBOOK)
 """Files that teams keep questions, answers and logs in."""
+
+TEXT_DATA = (*DATA, FileType.TOML, FileType.PROMPTY, FileType.DOTPROMPT, FileType.OTHER_TEXT)
+"""Names that promise text, so that binary content under one is worth a word."""
 
 SOURCE_CODE = (FileType.PYTHON, FileType.TYPESCRIPT, FileType.TSX, FileType.JAVASCRIPT, FileType.OTHER_SOURCE)
 

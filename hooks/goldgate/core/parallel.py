@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from goldgate.core import progress
@@ -64,13 +65,22 @@ def in_processes(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Itera
 
     Windows and macOS start workers afresh, so ``work`` is a module-level function or a partial of one.
     """
-    workers = min(cores(), len(tasks))
+    yield from _in_workers(work, tasks, min(cores(), len(tasks)), len(tasks))
+
+
+def streamed_to_processes(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    """As `in_processes`, for tasks that are too large to be all in memory. Few are made before their turn."""
+    yield from _in_workers(work, tasks, cores(), cores() + 2)
+
+
+def _in_workers(work: Callable[[Task], Result], tasks: Iterable[Task], workers: int, ahead: int) -> Iterator[Result]:
     if workers < 2:
         yield from map(work, tasks)
         return
 
     import multiprocessing
     import signal
+    from concurrent.futures import Future
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
@@ -82,7 +92,13 @@ def in_processes(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Itera
         return
 
     try:
-        yield from executor.map(work, tasks)
+        waiting: deque[Future[Result]] = deque()
+        for task in tasks:
+            waiting.append(executor.submit(work, task))
+            if len(waiting) >= ahead:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
     except BrokenProcessPool:
         raise GoldgateError("a worker process died, perhaps for lack of memory") from None
     except BaseException:

@@ -9,6 +9,10 @@ class ReaderError(InputError):
     """The reader lacked time, memory or its library. That says nothing for certain about the file."""
 
 
+class TooLargeError(InputError):
+    """Nothing of such a document is searched, so that the warning comes within seconds."""
+
+
 def damaged(path: str, detail: object) -> InputError:
     first_line = str(detail).strip().partition("\n")[0]
     cause = f"is damaged ({shorten(first_line, 100) or type(detail).__name__})"
@@ -19,8 +23,8 @@ def encrypted(path: str) -> InputError:
     return InputError(path, "is protected by a password", hint="Save it without the password.")
 
 
-def too_large(path: str) -> InputError:
-    return InputError(path, limits.TOO_LARGE_UNPACKED, hint="Split the file.")
+def too_large(path: str) -> TooLargeError:
+    return TooLargeError(path, limits.TOO_LARGE_UNPACKED, hint="Split the file.")
 
 
 def out_of_memory(path: str) -> ReaderError:

@@ -2,11 +2,11 @@
 
 import io
 import zlib
-from typing import BinaryIO
 
 from goldgate.core import limits
 from goldgate.core.errors import InputError
 from goldgate.extract import errors
+from goldgate.extract.stream import Readable
 
 SIGNATURE = b"\x1f\x8b"
 
@@ -17,8 +17,9 @@ _PACKED_BYTES = 1 << 16
 class Unpacker:
     """What a gzip file holds. It ends at any damage, and unlike `gzip.GzipFile` keeps what came just before."""
 
-    def __init__(self, packed: BinaryIO, path: str) -> None:
-        self._packed = packed
+    def __init__(self, head: bytes, rest: Readable, path: str) -> None:
+        self._head = head
+        self._rest = rest
         self._path = path
         self._inflater = zlib.decompressobj(_GZIP_FORMAT)
         self.error: InputError | None = None
@@ -41,7 +42,7 @@ class Unpacker:
                 return None
             self._inflater = zlib.decompressobj(_GZIP_FORMAT)
         else:
-            packed = self._inflater.unconsumed_tail or self._packed.read(_PACKED_BYTES)
+            packed = self._inflater.unconsumed_tail or self._read_packed()
 
         before = self._inflater.copy()
         try:
@@ -53,11 +54,16 @@ class Unpacker:
             self.error = errors.damaged(self._path, "it is cut off")
         return part
 
+    def _read_packed(self) -> bytes:
+        head = self._head
+        self._head = b""
+        return head or self._rest.read(_PACKED_BYTES)
+
     def _next_member(self) -> bytes:
         """Files that were joined with `cat` follow each other, perhaps with zeros between them."""
         packed = self._inflater.unused_data.lstrip(b"\0")
         while not packed:
-            more = self._packed.read(_PACKED_BYTES)
+            more = self._read_packed()
             if not more:
                 break
             packed = more.lstrip(b"\0")
@@ -79,7 +85,7 @@ def unpack(data: bytes, path: str) -> bytes:
     """All that a packed pool holds."""
     if not data.startswith(SIGNATURE):
         raise InputError(path, "is not a gzip file", hint="Take .gz off its name, or pack it with gzip.")
-    unpacker = Unpacker(io.BytesIO(data), path)
+    unpacker = Unpacker(b"", io.BytesIO(data), path)
     content = unpacker.read(limits.UNPACKED_BYTES + 1)
     if unpacker.error:
         raise unpacker.error

@@ -2,13 +2,17 @@
 
 import math
 from collections.abc import Iterator
+from importlib.util import find_spec
 from typing import Any
 
 from goldgate.core import limits
+from goldgate.core.lines import unix_lines
 from goldgate.extract import errors
+from goldgate.extract.blocks import Section
 
 Record = dict[str, Any]
 
+_ENCRYPTED_END = b"PARE"
 _ROWS_AT_ONCE = 256
 _BYTES_PER_VALUE = 8
 
@@ -25,8 +29,6 @@ def read_rows(data: bytes, path: str) -> list[Record]:
 
 
 def require_extra(path: str) -> None:
-    from importlib.util import find_spec
-
     if find_spec("pyarrow") is None:
         raise _missing_extra(path)
 
@@ -39,10 +41,43 @@ def _missing_extra(path: str) -> errors.ReaderError:
     return errors.ReaderError(path, "is Parquet, which needs the extra goldgate[parquet]", hint=hint)
 
 
-def _batches(data: bytes, path: str) -> Iterator[list[Record]]:
+def sections(data: bytes, path: str) -> Iterator[Section]:
+    """Every string, at any depth. Columns without strings, such as embeddings, are not unpacked."""
+    number = 0
+    for batch in _batches(data, path, only_text=True):
+        for row in batch:
+            number += 1
+            for column, value in row.items():
+                for text in _strings(value):
+                    yield Section(f"row {number}, column {column}", text)
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield unix_lines(value)
+    elif isinstance(value, dict):
+        for item in value.values():
+            yield from _strings(item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _strings(item)
+
+
+def _batches(data: bytes, path: str, *, only_text: bool = False) -> Iterator[list[Record]]:
+    file = _open(data, path)
+    leaves = list(range(len(file.schema)))
+    if only_text:
+        leaves = [leaf for leaf in leaves if file.schema.column(leaf).physical_type == "BYTE_ARRAY"]
+    if not leaves:
+        return
+    if _stated_size(file, leaves) > limits.UNPACKED_BYTES:
+        raise errors.too_large(path)
+
+    # A value that is repeated is stored once, so the stated size is only a lower bound.
     size = 0
-    for batch in _open(data, path).iter_batches(_ROWS_AT_ONCE, use_threads=False):
-        batch = batch.cast(_plain_schema(batch.schema))  # noqa: PLW2901
+    groups = range(file.num_row_groups)
+    for stored in file.reader.iter_batches(_ROWS_AT_ONCE, groups, column_indices=leaves, use_threads=False):
+        batch = stored.cast(_plain_schema(stored.schema))
         size += batch.nbytes + _BYTES_PER_VALUE * batch.num_rows
         if size > limits.UNPACKED_BYTES:
             raise errors.too_large(path)
@@ -55,13 +90,17 @@ def _open(data: bytes, path: str) -> Any:
     except ImportError:
         raise _missing_extra(path) from None
 
-    if data.endswith(b"PARE"):
+    if data.endswith(_ENCRYPTED_END):
         raise errors.encrypted(path)
-    file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data), pre_buffer=False)
-    groups = [file.metadata.row_group(number) for number in range(file.num_row_groups)]
-    if sum(group.total_byte_size for group in groups) > limits.UNPACKED_BYTES:
-        raise errors.too_large(path)
-    return file
+    return pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data), pre_buffer=False)
+
+
+def _stated_size(file: Any, leaves: list[int]) -> int:
+    size = 0
+    for number in range(file.num_row_groups):
+        group = file.metadata.row_group(number)
+        size += sum(group.column(leaf).total_uncompressed_size for leaf in leaves)
+    return size
 
 
 def _plain_schema(schema: Any) -> Any:

@@ -6,8 +6,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from goldgate.core import limits
+from goldgate.core.errors import InputError
 from goldgate.core.lines import unix_lines
-from goldgate.extract import errors
+from goldgate.core.quoting import shorten, show
+from goldgate.extract import container, errors, office
+from goldgate.extract.blocks import Section
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -46,6 +49,17 @@ def cell_location(sheet_name: str, row_number: int, column_index: int) -> str:
     return f"{sheet_name}!{letters}{row_number}"
 
 
+def sections(data: bytes, path: str) -> Iterator[Section]:
+    """For the search, which also wants what a merged range hides."""
+    for sheet in _open_sheets(data, path):
+        for row in _rows(sheet):
+            for column, text in enumerate(row.cells):
+                if text:
+                    yield Section(cell_location(sheet.name, row.number, column), text)
+    if data.startswith(container.ZIP_SIGNATURE):
+        yield from office.sheet_remarks(data, path)
+
+
 def _sheets(data: bytes, path: str) -> Iterator[Sheet]:
     size = 0
     for sheet in _open_sheets(data, path):
@@ -59,9 +73,7 @@ def _sheets(data: bytes, path: str) -> Iterator[Sheet]:
 
 
 def _open_sheets(data: bytes, path: str) -> Iterator["CalamineSheet"]:
-    from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum
-
-    from goldgate.extract import container
+    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
 
     container.refuse_encrypted(data, path)
     if not data.startswith(container.COMPOUND_SIGNATURE):
@@ -71,8 +83,13 @@ def _open_sheets(data: bytes, path: str) -> Iterator["CalamineSheet"]:
     except PasswordError:
         raise errors.encrypted(path) from None
     for index, sheet in enumerate(workbook.sheets_metadata):
-        if sheet.typ == SheetTypeEnum.WorkSheet:
+        if sheet.typ != SheetTypeEnum.WorkSheet:
+            continue
+        try:
             yield workbook.get_sheet_by_index(index)
+        except CalamineError as error:
+            cause = f"has a sheet, {show(sheet.name)}, that is damaged or too large ({shorten(str(error), 100)})"
+            raise InputError(path, cause, hint="Delete any stray, far-off cells, and save it again.") from None
 
 
 def _rows(sheet: "CalamineSheet") -> Iterator[Row]:

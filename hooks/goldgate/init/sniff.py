@@ -5,14 +5,15 @@ from typing import Any
 
 from goldgate.core import filetypes, limits
 from goldgate.core.errors import InputError
-from goldgate.core.files import open_regular
+from goldgate.core.files import open_regular, read_bytes
 from goldgate.core.filetypes import file_type
 from goldgate.core.frontmatter import front_matter
 from goldgate.core.git import Repo
 from goldgate.core.loading import load_document
-from goldgate.core.stream import read_chunks
-from goldgate.core.text import looks_binary, read_text
+from goldgate.core.text import looks_binary
 from goldgate.core.yamldoc import parse_yaml
+from goldgate.extract.stream import TextStream
+from goldgate.extract.text import decode_text
 
 _HEAD_BYTES = 1 << 16
 
@@ -26,7 +27,7 @@ def head(repo: Repo, name: str) -> str:
         return ""
     if looks_binary(data):
         return ""
-    return "".join(read_chunks(io.BytesIO(data), _HEAD_BYTES))
+    return "".join(TextStream(data, io.BytesIO(), name).chunks())
 
 
 def metadata(repo: Repo, name: str) -> dict[str, Any]:
@@ -41,7 +42,7 @@ def metadata(repo: Repo, name: str) -> dict[str, Any]:
 def _parse(file: str, name: str) -> Any:
     if file_type(name) in filetypes.DOCUMENTS:
         return load_document(file, name).value
-    block = front_matter(read_text(file, name, limits.YAML_BYTES, shift_jis=True))
+    block = front_matter(decode_text(read_bytes(file, name, limits.YAML_BYTES), name))
     if block is None:
         return None
     return parse_yaml(block.yaml, name, tolerate_repeats=True).value

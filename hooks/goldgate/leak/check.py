@@ -3,15 +3,12 @@
 import os
 from collections.abc import Sequence
 
-from goldgate.core import filetypes
-from goldgate.core.errors import GoldgateError
-from goldgate.core.filetypes import file_type
+from goldgate.core.errors import GoldgateError, InputError
 from goldgate.core.findings import Finding, Place, Report
 from goldgate.core.git import Repo
 from goldgate.core.paths import is_under, relative
 from goldgate.core.quoting import shell_word, shorten, show
 from goldgate.leak.rules import GOLDEN_CONSUMED, GOLDEN_SIMILAR, LEAK_UNCHECKED, PARSE_ERROR
-from goldgate.leak.scan import Skipped
 from goldgate.leak.uses import Use, find_uses, on_disk
 from goldgate.lock.lockfile import Lock
 
@@ -24,13 +21,12 @@ def check_leaks(repo: Repo, lock: Lock, arguments: Sequence[str], *, strict: boo
     findings = [_use_finding(use, strict) for use in search.uses]
     checked = 0
     for file in search.files:
-        if file.skipped is None:
+        if file.is_searched:
             checked += 1
         if file.error:
             findings.append(PARSE_ERROR.from_error(file.error))
-        if file.skipped is Skipped.LFS_POINTER and file_type(file.name) in filetypes.DATA:
-            message = "is a Git LFS pointer here, so its content was not searched"
-            findings.append(LEAK_UNCHECKED.finding(Place(file.name), message, LEAK_UNCHECKED.remedy))
+        if file.unchecked:
+            findings.append(_unchecked_finding(file.unchecked, file.is_searched))
     return Report(checked, findings)
 
 
@@ -58,7 +54,7 @@ def _use_finding(use: Use, strict: bool) -> Finding:
     question = use.question
     rule = GOLDEN_CONSUMED if use.is_copy else GOLDEN_SIMILAR
     verb = "uses" if use.is_copy else "is close to"
-    label = f"{shorten(str(question.id), 40)} ({question.pool}:{question.line})"
+    label = f"{shorten(str(question.id), 40)} ({question.place})"
     message = f"{verb} the Golden question {label}, {use.similarity:g}% similar: {show(question.text, 60)}"
     hint = f'Write a new question. If this file may use it: goldgate allow {shell_word(use.place.path)} --reason "why"'
     data = {
@@ -67,4 +63,15 @@ def _use_finding(use: Use, strict: bool) -> Finding:
         "similarity": use.similarity,
         "pool_line": question.line,
     }
+    if question.location:
+        data["pool_location"] = question.location
+    if use.location:
+        data["location"] = use.location
+        message = f"{use.location} {message}"
     return rule.finding(use.place, message, hint, data, strict=strict)
+
+
+def _unchecked_finding(error: InputError, is_partly_searched: bool) -> Finding:
+    outcome = "it was searched only in part" if is_partly_searched else "its content was not searched"
+    hint = f'{error.hint}  If it needs no search: goldgate allow {shell_word(error.path)} --reason "why"'
+    return LEAK_UNCHECKED.finding(Place(error.path, error.line), f"{error.cause}, so {outcome}", hint)

@@ -21,8 +21,8 @@ GOLDEN_SIMILAR = Rule(
 LEAK_UNCHECKED = Rule(
     id="leak-unchecked",
     severity="warning",
-    summary="A data file was not searched, because it is a Git LFS pointer here.",
-    remedy="Fetch it with `git lfs pull`, at least in one CI job.",
+    summary="A data file or a document was not searched, or only in part.",
+    remedy="Remove the cause that the message names, or exempt the file with `goldgate allow`.",
     manual=_MANUAL,
 )
 PARSE_ERROR = Rule(

@@ -10,7 +10,8 @@ from goldgate.core.git import Repo
 from goldgate.core.paths import nfc
 from goldgate.leak.exemptions import Exemptions, Pair
 from goldgate.leak.match.pattern import COPY
-from goldgate.leak.scan import ScannedFile, scan
+from goldgate.leak.scan import scan
+from goldgate.leak.search import ScannedFile
 from goldgate.lock.lockfile import LOCK, Lock
 from goldgate.pools.question import Question
 from goldgate.pools.read import read_pool
@@ -20,6 +21,8 @@ class Use(NamedTuple):
     place: Place
     question: Question
     similarity: float
+    location: str | None = None
+    """Its place in a file that has no lines, such as ``page 3``."""
 
     @property
     def is_copy(self) -> bool:
@@ -52,12 +55,13 @@ def find_uses(repo: Repo, lock: Lock, names: Sequence[str] | None = None, *, all
         names = on_disk(repo, repo.tracked())
     to_search = [name for name in dict.fromkeys(names) if not exemptions.cover_file(name)]
 
-    files = scan(repo.root, to_search, tuple(question.text for question in questions))
+    files = scan(repo, to_search, tuple(question.text for question in questions))
     uses = []
     for file in files:
         for match in file.matches:
-            place = Place(file.name, match.position.line, match.position.column)
-            use = Use(place, questions[match.question], _rounded_down(match.similarity))
+            location = file.locations.get(match.position.offset)
+            place = Place(file.name) if location else Place(file.name, match.position.line, match.position.column)
+            use = Use(place, questions[match.question], _rounded_down(match.similarity), location)
             if not exemptions.cover_pair(use.pair):
                 uses.append(use)
     return Search(files, uses)

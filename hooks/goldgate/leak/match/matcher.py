@@ -8,7 +8,7 @@ from ahocorasick_rs import BytesAhoCorasick
 from goldgate.leak.match.normalise import offset_of_letter
 from goldgate.leak.match.passage import Passage
 from goldgate.leak.match.pattern import COPY, Pattern, choose_seeds
-from goldgate.leak.match.windows import Chunk, Position, Window, into_chunks, windows
+from goldgate.leak.match.windows import Chunk, Position, Stripe, Window, into_chunks, stripes, windows
 
 _CONTEXT = 150
 """Bytes of letters beyond a question's reach, in which its sentence can be seen to begin and end."""
@@ -68,7 +68,17 @@ class Matcher:
 
     def search(self, texts: Iterable[str], share: int = 0, shares: int = 1) -> Iterator[Match]:
         """Search a text that comes in chunks. Several processes can each take a ``share`` of the same text."""
-        for window in windows(into_chunks(texts), self._reach, share, shares):
+        return self._matches(windows(into_chunks(texts), self._reach, share, shares))
+
+    def stripes(self, texts: Iterable[str], length: int = 16) -> Iterator[Stripe]:
+        """Cut up a text that only one process can read, so that several can search it."""
+        return stripes(into_chunks(texts), self._reach, length)
+
+    def search_stripe(self, stripe: Stripe) -> Iterator[Match]:
+        return self._matches(stripe.windows(self._reach))
+
+    def _matches(self, all_windows: Iterable[Window]) -> Iterator[Match]:
+        for window in all_windows:
             for found in _best_at_each_place(list(self._located(window))):
                 # Neighbouring windows see it too; it belongs to the one in whose own chunk it begins.
                 if window.start <= found.start < window.end:

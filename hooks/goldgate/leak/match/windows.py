@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from goldgate.leak.match.normalise import MARGIN, letter_bytes, safe_cut
@@ -108,6 +109,32 @@ def windows(chunks: Iterator[Chunk], reach: int, share: int = 0, shares: int = 1
             yield Window(before, own, _within_reach(_read_ahead(ahead, chunks), reach))
         behind.append(own)
         number += 1
+
+
+class Stripe(NamedTuple):
+    """Some chunks of a text, with all that another process needs to search them."""
+
+    before: list[Chunk]
+    own: list[Chunk]
+    after: list[Chunk]
+
+    def windows(self, reach: int) -> Iterator[Window]:
+        chunks = [*self.before, *self.own, *self.after]
+        for index, own in enumerate(self.own, len(self.before)):
+            if own.data:
+                before = _within_reach(reversed(chunks[:index]), reach)[::-1]
+                yield Window(before, own, _within_reach(chunks[index + 1 :], reach))
+
+
+def stripes(chunks: Iterator[Chunk], reach: int, length: int) -> Iterator[Stripe]:
+    """Cut a text into stripes of ``length`` chunks. Only the chunks at their edges are normalised here."""
+    before: list[Chunk] = []
+    own = list(islice(chunks, length))
+    while own:
+        after = _within_reach(chunks, reach)
+        yield Stripe(before, own, after)
+        before = _within_reach(reversed(before + own), reach)[::-1]
+        own = after + list(islice(chunks, max(0, length - len(after))))
 
 
 def _read_ahead(ahead: deque[Chunk], chunks: Iterator[Chunk]) -> Iterator[Chunk]:

@@ -1,0 +1,127 @@
+"""How to read a file, from its name and its first bytes. The bytes have the last word, since names lie."""
+
+import codecs
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+from goldgate.core import filetypes, lfs
+from goldgate.core.filetypes import FileType, file_type
+from goldgate.core.text import marked_encoding
+from goldgate.extract.encoding import unmarked_utf16
+
+
+class Kind(Enum):
+    TEXT = auto()
+    GZIP = auto()
+    WORKBOOK = auto()
+    WORD = auto()
+    SLIDES = auto()
+    PDF = auto()
+    PARQUET = auto()
+    ARCHIVE = auto()
+    LFS_POINTER = auto()
+    NO_READER = auto()
+    NOT_TEXT = auto()
+    """Binary, though its name promises text."""
+    NOT_DATA = auto()
+    """A picture, a program or the like, which nobody expects to be searched."""
+
+
+class Format(NamedTuple):
+    kind: Kind
+    encoding: str | None = None
+    """Of UTF-16 without a byte-order mark."""
+
+
+_BY_TYPE = {
+    FileType.WORKBOOK: Kind.WORKBOOK,
+    FileType.WORD: Kind.WORD,
+    FileType.SLIDES: Kind.SLIDES,
+    FileType.PDF: Kind.PDF,
+    FileType.PARQUET: Kind.PARQUET,
+    FileType.GZIP: Kind.GZIP,
+    FileType.ARCHIVE: Kind.ARCHIVE,
+    FileType.OTHER_DATA: Kind.NO_READER,
+    FileType.MEDIA: Kind.NOT_DATA,
+    FileType.PROGRAM: Kind.NOT_DATA,
+}
+_SIGNATURES = re.compile(
+    rb"(?P<GZIP>\x1f\x8b)"
+    rb"|(?P<PDF>\s{0,1000}%PDF-\d)"
+    rb"|(?P<PARQUET>PAR1\x15)"
+    rb"|(?P<ARCHIVE>PK\x03\x04|7z\xbc\xaf|BZh\d1AY&SY|\xfd7zXZ|\x28\xb5\x2f\xfd|Rar!\x1a|\x04\x22\x4d\x18"
+    rb"|(?s:.{256})\0ustar[\0 ])"
+    rb"|(?P<NO_READER>SQLite format 3\0|ARROW1\0|Obj\x01)"
+)
+_ZIPPED = (Kind.WORKBOOK, Kind.WORD, Kind.SLIDES, Kind.NO_READER)
+_APPLE_DOUBLE = b"\0\x05\x16\x07"
+_LARGEST_OWNER_FILE = 1024
+
+_NOT_CONTROLS = bytes(range(32, 256)) + b"\b\t\n\v\f\r\x1b"
+_NULS = re.compile(rb"\0+")
+_BYTES_PER_CONTROL = 25
+"""One byte in nine is a control in compressed data, and far fewer in any text."""
+
+
+def tell_format(head: bytes, path: str) -> Format:
+    by_name = _BY_TYPE.get(file_type(path))
+    if _is_side_file(head, path):
+        return Format(Kind.NOT_DATA)
+    if lfs.is_pointer(head):
+        return Format(Kind.NOT_DATA if by_name is Kind.NOT_DATA else Kind.LFS_POINTER)
+
+    signature = _SIGNATURES.match(head)
+    if signature:
+        return Format(_signed_kind(Kind[str(signature.lastgroup)], by_name))
+    if _is_plain_text(head):
+        return Format(Kind.TEXT)
+    if by_name:
+        return Format(by_name)
+    return _doubtful_text(head, path)
+
+
+def _is_side_file(head: bytes, path: str) -> bool:
+    """Office's ``~$name.xlsx`` says who has a file open, and macOS's ``._name.xlsx`` holds its attributes."""
+    if head.startswith(_APPLE_DOUBLE):
+        return True
+    return path.rpartition("/")[2].startswith("~$") and len(head) < _LARGEST_OWNER_FILE and b"\0" in head
+
+
+def _signed_kind(by_signature: Kind, by_name: Kind | None) -> Kind:
+    if by_name is Kind.NOT_DATA:
+        return Kind.NOT_DATA
+    if by_signature is Kind.ARCHIVE and by_name in _ZIPPED:
+        return by_name
+    return by_signature
+
+
+def _is_plain_text(head: bytes) -> bool:
+    if marked_encoding(head):
+        return True
+    return b"\0" not in head and _starts_as_utf8(head)
+
+
+def _starts_as_utf8(head: bytes) -> bool:
+    try:
+        codecs.utf_8_decode(head, "strict", False)
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def _doubtful_text(head: bytes, path: str) -> Format:
+    """Text with a stray NUL or in another encoding, or no text at all."""
+    # A log that was cut or rotated while it was open has one long run of NULs.
+    squeezed = _NULS.sub(b"\0", head)
+    controls = len(squeezed.translate(None, _NOT_CONTROLS))
+    has_few_controls = controls <= 1 + len(squeezed) // _BYTES_PER_CONTROL
+    if has_few_controls and _starts_as_utf8(head):
+        return Format(Kind.TEXT)
+    if b"\0" in head and (encoding := unmarked_utf16(head)):
+        return Format(Kind.TEXT, encoding)
+    if has_few_controls:
+        return Format(Kind.TEXT)
+    if file_type(path) not in filetypes.TEXT_DATA:
+        return Format(Kind.NOT_DATA)
+    return Format(Kind.TEXT if _starts_as_utf8(head) else Kind.NOT_TEXT)

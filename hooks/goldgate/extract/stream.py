@@ -1,0 +1,100 @@
+"""Streaming a text of any size and of doubtful encoding."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Protocol
+
+from goldgate.core.errors import InputError
+from goldgate.core.lines import unix_lines
+from goldgate.core.text import SAVE_AS_UTF8, marked_encoding
+from goldgate.extract.encoding import Decoded, decode_lines
+
+CHUNK_BYTES = 1 << 17
+
+_NO_SECOND_HALF = re.compile(rb"(?s:.*)[\0-/]")
+"""Up to the last byte that is a character of its own in every encoding."""
+_NO_CUT_UTF8 = re.compile(rb"(?s:.+)(?=[^\x80-\xbf])")
+
+
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes: ...
+
+
+class TextStream:
+    """The text that begins with ``head`` and goes on in ``rest``. Bytes that do not decode do not end it."""
+
+    def __init__(self, head: bytes, rest: Readable, path: str, encoding: str | None = None) -> None:
+        self._encoding = encoding or marked_encoding(head)
+        self._head = head
+        self._rest = rest
+        self._path = path
+        self.error: InputError | None = None
+        """The first bytes that did not decode, once they have been passed."""
+
+    def chunks(self, size: int = CHUNK_BYTES) -> Iterator[str]:
+        """Yield the text from about ``size`` bytes at a time, with ``\\n`` for every line ending."""
+        line = 1
+        held = ""
+        for decoded in self._decode(size):
+            if decoded.damage is not None and self.error is None:
+                before = unix_lines(held + decoded.text[: decoded.damage])
+                cause = "has bytes that do not decode"
+                self.error = InputError(self._path, cause, line + before.count("\n"), hint=SAVE_AS_UTF8)
+            text = held + decoded.text
+            held = "\r" if text.endswith("\r") else ""  # Its \n may open the next chunk.
+            text = unix_lines(text.removesuffix("\r"))
+            line += text.count("\n")
+            yield text
+        if held:
+            yield "\n"
+
+    def location(self, offset: int) -> None:
+        """A text is placed by its lines."""
+
+    def _decode(self, size: int) -> Iterator[Decoded]:
+        if self._encoding in (None, "utf-8-sig"):
+            pieces = self._pieces(self._head.removeprefix(codecs.BOM_UTF8), size)
+            return map(decode_lines, _whole_lines(pieces))
+        return _decode_wide(self._pieces(self._head, size), self._encoding)
+
+    def _pieces(self, head: bytes, size: int) -> Iterator[bytes]:
+        yield head + self._rest.read(size)
+        yield from iter(partial(self._rest.read, size), b"")
+
+
+def _whole_lines(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    """The same bytes, cut after lines or, in a very long line, between letters."""
+    held = next(pieces)
+    for piece in pieces:
+        end = held.rfind(b"\n") + 1 or _end_within_line(held)
+        if end:
+            yield held[:end]
+        held = held[end:] + piece
+    if held:
+        yield held
+
+
+def _end_within_line(data: bytes) -> int:
+    if safe := _NO_SECOND_HALF.match(data):
+        return safe.end()
+    if len(data) < CHUNK_BYTES:
+        return 0
+    safe = _NO_CUT_UTF8.match(data)
+    return safe.end() if safe else len(data)
+
+
+def _decode_wide(pieces: Iterable[bytes], encoding: str) -> Iterator[Decoded]:
+    decoder = codecs.getincrementaldecoder(encoding)()
+    for piece in pieces:
+        state = decoder.getstate()
+        try:
+            yield Decoded(decoder.decode(piece))
+        except UnicodeDecodeError:
+            decoder.setstate(state)
+            decoder.errors = "replace"
+            text = decoder.decode(piece)
+            yield Decoded(text, max(0, text.find("\ufffd")))
+    if decoder.getstate()[0]:
+        yield Decoded("\ufffd", 0)

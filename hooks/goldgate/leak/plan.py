@@ -1,0 +1,102 @@
+"""Sharing the files among the workers."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from goldgate.core.errors import InputError
+from goldgate.core.files import open_regular
+from goldgate.core.filetypes import FileType, file_type
+from goldgate.core.parallel import cores
+from goldgate.core.text import HEAD_BYTES
+from goldgate.extract.kinds import Kind, tell_format
+
+_BYTES_WORTH_SHARING = 4 << 20
+_COST_OF_OPENING = 4096
+"""Opening a file takes about as long as searching this many bytes."""
+
+_COMPRESSED = (FileType.GZIP, FileType.PARQUET, FileType.WORKBOOK, FileType.WORD, FileType.SLIDES, FileType.PDF)
+_COST_OF_A_COMPRESSED_BYTE = 6
+_BEST_COMPRESSION = 1032
+_MOSTLY_TEXT = (Kind.GZIP, Kind.PARQUET, Kind.WORKBOOK)
+"""A large PDF or presentation is mostly pictures."""
+
+
+class Job(NamedTuple):
+    """A file, or one worker's share of a large one."""
+
+    name: str
+    share: int = 0
+    shares: int = 1
+
+
+class Plan(NamedTuple):
+    batches: list[list[Job]]
+    streamed: list[str]
+    """Large files that are unpacked once, and handed to the workers piece by piece."""
+
+
+def plan_work(root: str, names: Sequence[str]) -> Plan:
+    """Split each large file among the workers, and gather the small ones into batches of about equal size."""
+    costs = {name: _cost(os.path.join(root, name)) for name in names}
+    total = sum(costs.values())
+    workers = cores()
+    if total < _BYTES_WORTH_SHARING or workers == 1:
+        return Plan([[Job(name) for name in names]], [])
+
+    batch_cost = max(total // (workers * 8), _BYTES_WORTH_SHARING // 2)
+    small = {}
+    plan = Plan([], [])
+    for name, cost in costs.items():
+        kind = _kind(root, name) if cost > 2 * batch_cost else None
+        if kind is Kind.TEXT:
+            plan.batches.extend([Job(name, share, workers)] for share in range(workers))
+        elif kind in _MOSTLY_TEXT:
+            plan.streamed.append(name)
+        else:
+            small[name] = cost
+    plan.batches.extend(_batches(small, batch_cost))
+    return plan
+
+
+def _batches(costs: dict[str, int], batch_cost: int) -> list[list[Job]]:
+    batches: list[list[Job]] = []
+    room = 0
+    for name, cost in costs.items():
+        if room <= 0:
+            batches.append([])
+            room = batch_cost
+        batches[-1].append(Job(name))
+        room -= cost
+    return batches
+
+
+def _cost(file: str) -> int:
+    try:
+        size = os.path.getsize(file)
+    except OSError:
+        return _COST_OF_OPENING
+    kind = file_type(file)
+    if kind is FileType.GZIP:
+        return _COST_OF_OPENING + max(size * _COST_OF_A_COMPRESSED_BYTE, _stated_size(file))
+    if kind in _COMPRESSED:
+        return _COST_OF_OPENING + size * _COST_OF_A_COMPRESSED_BYTE
+    return _COST_OF_OPENING + size
+
+
+def _stated_size(file: str) -> int:
+    """A gzip file ends with its unpacked size, modulo 4 GiB. One that is cut off ends with any number."""
+    try:
+        with open_regular(file, file) as stream:
+            size = stream.seek(-4, os.SEEK_END)
+            return min(int.from_bytes(stream.read(4), "little"), size * _BEST_COMPRESSION)
+    except (InputError, OSError):
+        return 0
+
+
+def _kind(root: str, name: str) -> Kind | None:
+    try:
+        with open_regular(os.path.join(root, name), name) as stream:
+            return tell_format(stream.read(HEAD_BYTES), name).kind
+    except (InputError, OSError):
+        return None

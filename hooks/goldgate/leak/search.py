@@ -1,0 +1,82 @@
+"""Searching one file."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
+from typing import NamedTuple
+
+from goldgate.core.errors import InputError, unreadable
+from goldgate.core.files import open_regular
+from goldgate.extract.content import open_content
+from goldgate.extract.stream import Readable
+from goldgate.leak.match.matcher import Match
+
+_MOST_PER_QUESTION = 1_000
+_MOST_PER_FILE = 20_000
+"""Beyond either, only the first copy and the first rewording of a question in a file are listed."""
+
+TextSearch = Callable[[Iterable[str]], Iterable[Match]]
+
+
+class Folders(NamedTuple):
+    root: str
+    git_dir: str
+
+
+class ScannedFile(NamedTuple):
+    name: str
+    matches: list[Match]
+    locations: Mapping[int, str]
+    """In a file without lines, the place of each match, by its offset."""
+    is_searched: bool = False
+    """Wholly or in part."""
+    unchecked: InputError | None = None
+    """Why some or all of its content was not searched."""
+    error: InputError | None = None
+    """Why it could not be opened."""
+
+
+def search_file(folders: Folders, name: str, search: TextSearch) -> ScannedFile:
+    try:
+        with open_regular(os.path.join(folders.root, name), name) as stream:
+            return _search_stream(stream, name, folders.git_dir, search)
+    except InputError as error:
+        return ScannedFile(name, [], {}, error=error)
+    except OSError as error:
+        return ScannedFile(name, [], {}, error=unreadable(name, error))
+
+
+def _search_stream(stream: Readable, name: str, git_dir: str, search: TextSearch) -> ScannedFile:
+    try:
+        content = open_content(stream, name, git_dir)
+    except InputError as error:
+        return ScannedFile(name, [], {}, unchecked=error)
+    if content is None:
+        return ScannedFile(name, [], {})
+
+    chunks = content.chunks()
+    first = next(chunks, None)
+    if first is None:
+        return ScannedFile(name, [], {}, content.error is None, content.error)
+
+    matches = capped(search(chain([first], chunks)))
+    locations = {}
+    for match in matches:
+        location = content.location(match.position.offset)
+        if location:
+            locations[match.position.offset] = location
+    return ScannedFile(name, matches, locations, True, content.error)
+
+
+def capped(matches: Iterable[Match]) -> list[Match]:
+    """Keep memory bounded in a file that is full of questions. No question that it uses goes unnamed."""
+    seen: Counter[tuple[int, bool]] = Counter()
+    kept = []
+    for number, match in enumerate(matches):
+        kind = (match.question, match.is_copy)
+        seen[kind] += 1
+        within_limits = seen[kind] <= _MOST_PER_QUESTION and number < _MOST_PER_FILE
+        if seen[kind] == 1 or within_limits:
+            kept.append(match)
+    return kept

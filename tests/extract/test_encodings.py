@@ -1,0 +1,86 @@
+"""Text in any encoding, whole and streamed."""
+
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from documents import FRENCH, JAPANESE
+from goldgate.core.errors import InputError
+from goldgate.extract.stream import CHUNK_BYTES, TextStream
+from goldgate.extract.text import decode_text
+from support import SAVED_AS
+
+TEXTS = {
+    "cp932": [JAPANESE, "質問", "温度", "ﾃｽﾄ", "ﾊﾟｽﾜｰﾄﾞを忘れました", "第１条①の㈱髙橋について", "APIとは"],
+    "euc_jp": [JAPANESE, "図書館の開館時間は", "APIとは"],
+    "gb18030": ["停车费是多少？", "如何重置密码", "𠮷先生的船可以在港口停泊几天？"],
+    "cp1252": [FRENCH, "What’s the fee?", "Is the café open?", "Does it cost £5 or €6?", "¿Cuál es el horario?"],
+    "cp1250": ["Jaka jest opłata za przetrzymanie książki?", "Kdy má knihovna otevřeno a kolik stojí průkaz?"],
+    "cp1251": ["Когда открыта библиотека?"],
+    "cp1253": ["Πότε ανοίγει η βιβλιοθήκη του λιμανιού;"],
+    "cp1254": ["Kütüphane saat kaçta açılıyor ve üyelik için hangi belgeler gerekli?"],
+    "cp1255": ["מתי הספרייה פתוחה לקהל הרחב?"],
+    "cp1256": ["متى تفتح المكتبة العامة أبوابها؟"],
+    "cp874": ["ห้องสมุดเปิดกี่โมง"],
+    "cp949": ["도서관은 몇 시에 문을 엽니까?"],
+    "big5": ["停車費是多少？", "圖書館幾點開門"],
+}
+FRAMES = ["{}", "id,question\n1,{}\n", '{{"id": 1, "question": "{}", "answer": "See section 4 of the manual."}}\n']
+
+
+def streamed(data, size=CHUNK_BYTES):
+    stream = TextStream(data[:4], io.BytesIO(data[4:]), "f")
+    return "".join(stream.chunks(size)), stream.error
+
+
+@pytest.mark.parametrize("encoding", TEXTS)
+@pytest.mark.parametrize("frame", FRAMES)
+def test_one_line_is_enough_to_tell_the_encoding(encoding, frame):
+    for text in map(frame.format, TEXTS[encoding]):
+        data = text.replace("\n", "\r\n").encode(encoding)
+        assert decode_text(data, "f") == text
+        assert streamed(data) == (text, None)
+
+
+@pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
+def test_all_ways_of_saving_decode_alike(save):
+    assert decode_text(save("一\n😀\n"), "f").rstrip("\n") == "一\n😀"
+
+
+@pytest.mark.parametrize("question", [FRENCH, JAPANESE, "Is the café open?"])
+def test_a_cut_letter_does_not_turn_utf8_into_a_code_page(question):
+    data = f"first\n{question} Non p".encode() + b"\xc3...\nlast\n"
+    with pytest.raises(InputError) as raised:
+        decode_text(data, "f")
+    assert (raised.value.line, raised.value.column) == (2, len(question) + 7)
+    text, error = streamed(data)
+    assert question in text and error.line == 2
+
+
+@given(
+    st.lists(st.sampled_from(["図書館の規則", "plain", "表示できる能力", ""]), max_size=8),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp932"]),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+    st.integers(1, 60),
+)
+def test_streaming_gives_the_same_text_for_any_piece_size(lines, encoding, ending, size):
+    assert streamed(ending.join(lines).encode(encoding), size) == ("\n".join(lines), None)
+
+
+@pytest.mark.parametrize("start", [b"", b"\xef\xbb\xbf"])
+def test_a_log_may_change_its_encoding(start):
+    data = start + "最初の行\n".encode() + "次の行です\n".encode("cp932") + "最後\n".encode()
+    assert streamed(data) == ("最初の行\n次の行です\n最後\n", None)
+
+
+def test_a_line_of_any_length_is_cut_between_letters():
+    for text, encoding in (("あ" * 200_000, "utf-8"), (f"{JAPANESE} " * 9000, "cp932")):
+        assert streamed(text.encode(encoding)) == (text, None)
+
+
+@pytest.mark.parametrize("end", [b"x", b"\0\xd8a\0"])
+def test_damaged_utf16_is_read_and_its_line_named(end):
+    text, error = streamed("one\ntwo".encode("utf-16") + end)
+    assert text.startswith("one\ntwo") and error.line == 2
