@@ -14,9 +14,15 @@ from support import SAVED_AS
 
 TEXTS = {
     "cp932": [JAPANESE, "質問", "温度", "ﾃｽﾄ", "ﾊﾟｽﾜｰﾄﾞを忘れました", "第１条①の㈱髙橋について", "APIとは"],
-    "euc_jp": [JAPANESE, "図書館の開館時間は", "APIとは"],
+    "euc_jp": [JAPANESE, "図書館の開館時間は", "APIとは", "ポイントカードはありますか", "BMP 画像の幅が大きすぎます"],
     "gb18030": ["停车费是多少？", "如何重置密码", "𠮷先生的船可以在港口停泊几天？"],
-    "cp1252": [FRENCH, "What’s the fee?", "Is the café open?", "Does it cost £5 or €6?", "¿Cuál es el horario?"],
+    "cp1252": [
+        FRENCH,
+        "What’s the fee?",
+        "Is the café open?",
+        "Does it cost £5 or €6?",
+        "¿Cuál es el horario de la biblioteca?",
+    ],
     "cp1250": ["Jaka jest opłata za przetrzymanie książki?", "Kdy má knihovna otevřeno a kolik stojí průkaz?"],
     "cp1251": ["Когда открыта библиотека?"],
     "cp1253": ["Πότε ανοίγει η βιβλιοθήκη του λιμανιού;"],
@@ -57,6 +63,11 @@ def test_a_cut_letter_does_not_turn_utf8_into_a_code_page(question):
     assert (raised.value.line, raised.value.column) == (2, len(question) + 7)
     text, error = streamed(data)
     assert question in text and error.line == 2
+
+
+def test_a_word_that_happens_to_be_valid_utf8_is_read_like_its_neighbours():
+    text = "如果借阅的图书逾期没有归还\n目录\n"
+    assert decode_text(text.encode("gbk"), "f") == text
 
 
 @given(

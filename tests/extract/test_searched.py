@@ -90,7 +90,8 @@ def test_every_part_of_a_word_document(pooled):
 
 
 def test_ruby_deletions_and_text_boxes_do_not_break_a_sentence(pooled):
-    ruby = f"<w:r><w:ruby><w:rt>{run('けいりゅうきょか')}</w:rt><w:rubyBase>{run(JAPANESE[2:6])}</w:rubyBase></w:ruby></w:r>"
+    reading = run("けいりゅうきょか")
+    ruby = f"<w:r><w:ruby><w:rt>{reading}</w:rt><w:rubyBase>{run(JAPANESE[2:6])}</w:rubyBase></w:ruby></w:r>"
     deleted = "<w:del><w:r><w:delText>ずっと前に消された長い言葉</w:delText></w:r></w:del>"
     box = f"<w:txbxContent><w:p>{run(ENGLISH)}</w:p></w:txbxContent>"
     both = f"<mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></mc:AlternateContent>"

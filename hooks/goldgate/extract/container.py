@@ -1,6 +1,7 @@
 """What workbooks, documents and slides come in: a zip file or, if old or encrypted, a compound file."""
 
 import io
+import re
 import zipfile
 
 from goldgate.core import limits
@@ -12,6 +13,8 @@ COMPOUND_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 _OPEN_DOCUMENT_MANIFEST = "META-INF/manifest.xml"
+_OPEN_DOCUMENT_CONTENT = "content.xml"
+_OPEN_DOCUMENT_RUBY = rb"<text:ruby-text\b[^<>]*>[^<]*</text:ruby-text>"
 _ENCRYPTED_MEMBER = 1
 
 
@@ -36,3 +39,19 @@ def open_package(data: bytes, path: str) -> zipfile.ZipFile:
     if _OPEN_DOCUMENT_MANIFEST in package.namelist() and b"encryption-data" in package.read(_OPEN_DOCUMENT_MANIFEST):
         raise errors.encrypted(path)
     return package
+
+
+def without_ruby(package: zipfile.ZipFile) -> bytes | None:
+    """An OpenDocument file anew, if it has ruby: calamine takes that for part of the cell."""
+    if _OPEN_DOCUMENT_CONTENT not in package.namelist():
+        return None
+    content, removed = re.subn(_OPEN_DOCUMENT_RUBY, b"", package.read(_OPEN_DOCUMENT_CONTENT))
+    if not removed:
+        return None
+
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as copy:
+        for name in ("mimetype", _OPEN_DOCUMENT_MANIFEST):
+            copy.writestr(name, package.read(name))
+        copy.writestr(_OPEN_DOCUMENT_CONTENT, content)
+    return stream.getvalue()

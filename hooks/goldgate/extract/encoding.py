@@ -6,17 +6,24 @@ from typing import NamedTuple
 UTF_8 = "utf-8"
 
 _SHIFT_JIS = "cp932"
-_MULTI_BYTE = (_SHIFT_JIS, "euc_jis_2004", "gb18030", "big5hkscs", "cp949")
+_EUC_JP = "euc_jis_2004"
+_MULTI_BYTE = (_SHIFT_JIS, _EUC_JP, "gb18030", "big5hkscs", "cp949")
 _SINGLE_BYTE = ("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874")
 _UTF_16 = ("utf-16-le", "utf-16-be")
 
-_LEAST_CONFIDENCE = 0.003
+_WEIGHTS: dict[str | None, float] = {"cp1252": 1.25}
+"""On one line, chardet hardly tells Windows-1252 from the rarer code pages that share most of its letters."""
+_LEAST_CONFIDENCE = 0.03
+_KANA = "[ぁ-ヶｦ-ﾟ]{2}"
 _SAMPLE_BYTES = 4096
-_PHRASE = re.compile(rb"[A-Za-z ]{0,24}+[\x80-\xff][ 0-9?-\xff]*")
+_PHRASE = rb"[A-Za-z ]{0,24}+[\x80-\xff][ 0-9?-\xff]*"
 """It ends at a byte that is the second half of no letter."""
 
 _LEAD_BY_CHANCE = 3
 """A few letters of a multi-byte encoding may happen to be valid UTF-8."""
+_LIKE_UTF_8 = (_EUC_JP, "gb18030", "big5hkscs", "cp949")
+_FIRST_OF_THREE_BYTES = "\u0800"
+"""A whole word of those encodings may be valid UTF-8, but then of the letters that take two bytes."""
 
 
 class Decoded(NamedTuple):
@@ -74,22 +81,34 @@ def _tell_encoding(data: bytes) -> str:
 
     import chardet
 
-    answer = chardet.detect(
+    candidates = (UTF_8, *_MULTI_BYTE, *_SINGLE_BYTE)
+    answers = chardet.detect_all(
         _sample(data),
-        include_encodings=_MULTI_BYTE + _SINGLE_BYTE,
-        no_match_encoding=_SHIFT_JIS,
+        ignore_threshold=True,
+        include_encodings=candidates,
+        no_match_encoding=UTF_8,
         compat_names=False,
     )
-    # chardet knows no half-width kana, so what it cannot place is taken for Shift_JIS.
-    if answer["confidence"] < _LEAST_CONFIDENCE and decode_as(data, _SHIFT_JIS).damage is None:
-        return _SHIFT_JIS
-    return answer["encoding"] or UTF_8
+    best = max(answers, key=lambda answer: answer["confidence"] * _WEIGHTS.get(answer["encoding"], 1))
+    encoding = best["encoding"] or UTF_8
+    if encoding == UTF_8 or best["confidence"] < _LEAST_CONFIDENCE:
+        return _encoding_of_kana(data) or encoding
+    return encoding
+
+
+def _encoding_of_kana(data: bytes) -> str | None:
+    """chardet finds no Japanese in a few words of katakana, and none at all in half-width kana."""
+    for encoding in (_EUC_JP, _SHIFT_JIS):
+        decoded = decode_as(data, encoding)
+        if decoded.damage is None and re.search(_KANA, decoded.text):
+            return encoding
+    return None
 
 
 def _sample(data: bytes) -> bytes:
     """The phrases that are not ASCII. Among keys, numbers and English, a few such words would count for nothing."""
-    sample = b""
-    for phrase in _PHRASE.finditer(data):
+    sample = b"\n"  # A phrase that starts with BM is no bitmap.
+    for phrase in re.finditer(_PHRASE, data):
         sample += phrase[0] + b"\n"
         if len(sample) >= _SAMPLE_BYTES:
             break
@@ -98,10 +117,14 @@ def _sample(data: bytes) -> bytes:
 
 def _decode_line(line: bytes, encoding: str) -> Decoded:
     as_utf8 = decode_as(line, UTF_8)
-    if as_utf8.damage is None:
+    if line.isascii():
         return as_utf8
 
     as_told = decode_as(line, encoding)
+    if as_utf8.damage is None:
+        is_by_chance = encoding in _LIKE_UTF_8 and as_told.damage is None and max(as_utf8.text) < _FIRST_OF_THREE_BYTES
+        return as_told if is_by_chance else as_utf8
+
     is_doubtful = encoding in _SINGLE_BYTE or as_told.damage is not None
     least_lead = 0 if is_doubtful else _LEAD_BY_CHANCE + 1
     if _utf8_lead(line) >= least_lead:

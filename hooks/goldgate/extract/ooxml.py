@@ -32,12 +32,16 @@ def paragraphs(package: zipfile.ZipFile, part: str) -> Iterator[str]:
     parser.StartElementHandler = collector.start
     parser.EndElementHandler = collector.end
     parser.CharacterDataHandler = collector.characters
-    with package.open(part) as stream:
-        while data := stream.read(_READ_BYTES):
-            parser.Parse(data, False)
-            yield from collector.finished
-            collector.finished.clear()
-    parser.Parse(b"", True)
+    try:
+        with package.open(part) as stream:
+            while data := stream.read(_READ_BYTES):
+                parser.Parse(data, False)
+                yield from collector.finished
+                collector.finished.clear()
+        parser.Parse(b"", True)
+    except expat.ExpatError:
+        yield from collector.finished
+        raise
     yield from collector.finished
 
 

@@ -77,7 +77,8 @@ def _open_sheets(data: bytes, path: str) -> Iterator["CalamineSheet"]:
 
     container.refuse_encrypted(data, path)
     if not data.startswith(container.COMPOUND_SIGNATURE):
-        container.open_package(data, path).close()
+        with container.open_package(data, path) as package:
+            data = container.without_ruby(package) or data
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     except PasswordError:
