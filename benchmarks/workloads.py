@@ -1,5 +1,6 @@
 """The workloads. Each builds its files in a fresh folder and returns our command and its peer's, if it has one."""
 
+import gzip
 import hashlib
 import json
 import os
@@ -7,6 +8,7 @@ import random
 import re
 import shutil
 import subprocess
+import textwrap
 from pathlib import Path
 
 from measure import Command
@@ -112,26 +114,76 @@ def _renumbered(text: str, chance: random.Random) -> str:
     return re.sub(r"\\u....|\d+", lambda match: match[0] if match[0][0] == "\\" else str(chance.randrange(1000)), text)
 
 
-def training_file(folder: Path, megabytes: int, *, one_line: bool = False, questions: int = 0) -> Pair:
-    gsm8k, chance = Path(os.environ["GOLDGATE_CORPUS"]) / "gsm8k", random.Random(0)
+def _gsm8k(name: str) -> str:
+    return (Path(os.environ["GOLDGATE_CORPUS"]) / "gsm8k" / name).read_text("utf-8")
+
+
+def _freeze_pool(folder: Path, chance: random.Random, questions: int = 0) -> None:
     new_repository(folder)
-    pool = [json.loads(line)["question"] for line in (gsm8k / "test.jsonl").read_text("utf-8").splitlines()]
+    pool = [json.loads(line)["question"] for line in _gsm8k("test.jsonl").splitlines()]
     sentences = [sentence for question in pool for sentence in question.split(". ")]
     while len(pool) < questions:
         pool.append(_renumbered(". ".join(chance.sample(sentences, 3)), chance))
     (folder / "pool.jsonl").write_text("".join(json.dumps({"question": each}) + "\n" for each in pool))
     (folder / "patterns").write_text("".join(json.dumps(each)[1:-1] + "\n" for each in pool))
     sh(folder, "goldgate", "freeze", "--questions", "pool.jsonl")
-    text = (gsm8k / "train.jsonl").read_text("utf-8")
+
+
+def _leak_command(folder: Path, *arguments: str) -> Command:
+    """With other numbers, a problem on a shared template may come out as a copy, so either verdict is a real one."""
+    status = subprocess.run(arguments, cwd=folder, stdout=subprocess.DEVNULL, check=False).returncode
+    return Command(arguments, folder, min(status, 1))
+
+
+def training_file(folder: Path, megabytes: int, *, one_line: bool = False, questions: int = 0) -> Pair:
+    chance = random.Random(0)
+    _freeze_pool(folder, chance, questions)
+    text = _gsm8k("train.jsonl")
     with (folder / "train.jsonl").open("w", encoding="utf-8") as file:
         while (left := megabytes * 10**6 - file.tell()) > 0:
             file.write(_renumbered(text.replace("\n", " ") if one_line else text, chance)[:left])
-    # With other numbers, a problem on a shared template may come out as a copy, so either verdict is a real one.
-    status = subprocess.run(
-        ["golden-leak", "train.jsonl"], cwd=folder, stdout=subprocess.DEVNULL, check=False
-    ).returncode
     peer = None if one_line else Command(["grep", "-F", "-f", "patterns", "train.jsonl"], folder, 1)
-    return Command(["golden-leak", "train.jsonl"], folder, min(status, 1)), peer
+    return _leak_command(folder, "golden-leak", "train.jsonl"), peer
+
+
+def small_file(folder: Path) -> Pair:
+    _freeze_pool(folder, random.Random(0))
+    (folder / "notes.txt").write_text(_gsm8k("train.jsonl")[:4000], "utf-8")
+    return Command(["golden-leak", "notes.txt"], folder), None
+
+
+def packed_training_file(folder: Path, megabytes: int) -> Pair:
+    chance = random.Random(0)
+    _freeze_pool(folder, chance)
+    text = _gsm8k("train.jsonl")
+    with gzip.open(folder / "train.jsonl.gz", "wb", compresslevel=1) as file:
+        while (left := megabytes * 10**6 - file.tell()) > 0:
+            file.write(_renumbered(text, chance)[:left].encode())
+    peer = Command(["zgrep", "-F", "-f", "patterns", "train.jsonl.gz"], folder, 1)
+    return _leak_command(folder, "golden-leak", "train.jsonl.gz"), peer
+
+
+def pdf_files(folder: Path, count: int, first: bool) -> Pair:
+    """Ten pages each, of forty lines, in an embedded font."""
+    from reportlab.pdfbase import pdfmetrics, ttfonts
+    from reportlab.pdfgen.canvas import Canvas
+
+    chance = random.Random(0)
+    _freeze_pool(folder, chance)
+    (folder / "patterns").unlink()
+    problems = [json.loads(line)["question"] for line in _gsm8k("train.jsonl").splitlines()]
+    pdfmetrics.registerFont(ttfonts.TTFont("Vera", "Vera.ttf"))
+    for number in range(count):
+        canvas = Canvas(str(folder / f"{number}.pdf"), initialFontName="Vera", initialFontSize=10)
+        for _ in range(10):
+            lines = textwrap.wrap(_renumbered(" ".join(chance.sample(problems, 20)), chance), 80)
+            for row, line in enumerate(lines[:40]):
+                canvas.drawString(60, 780 - 16 * row, line)
+            canvas.showPage()
+        canvas.save()
+    commit(folder)
+    ours = _leak_command(folder, "golden-leak")
+    return ours._replace(before=lambda: forget(folder)) if first else ours, None
 
 
 def gates(folder: Path, count: int) -> Pair:

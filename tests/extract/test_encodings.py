@@ -13,7 +13,17 @@ from goldgate.extract.text import decode_text
 from support import SAVED_AS
 
 TEXTS = {
-    "cp932": [JAPANESE, "質問", "温度", "ﾃｽﾄ", "ﾊﾟｽﾜｰﾄﾞを忘れました", "第１条①の㈱髙橋について", "APIとは"],
+    "cp932": [
+        JAPANESE,
+        "花の都とは？",
+        "ﾄｼﾃﾓｼﾄｼﾃﾓﾘﾜﾚﾃｲﾙﾊﾃﾞｽｶ",
+        "質問",
+        "温度",
+        "ﾃｽﾄ",
+        "ﾊﾟｽﾜｰﾄﾞを忘れました",
+        "第１条①の㈱髙橋について",
+        "APIとは",
+    ],
     "euc_jp": [JAPANESE, "図書館の開館時間は", "APIとは", "ポイントカードはありますか", "BMP 画像の幅が大きすぎます"],
     "gb18030": ["停车费是多少？", "如何重置密码", "𠮷先生的船可以在港口停泊几天？"],
     "cp1252": [
@@ -68,6 +78,11 @@ def test_a_cut_letter_does_not_turn_utf8_into_a_code_page(question):
 def test_a_word_that_happens_to_be_valid_utf8_is_read_like_its_neighbours():
     text = "如果借阅的图书逾期没有归还\n目录\n"
     assert decode_text(text.encode("gbk"), "f") == text
+
+
+def test_utf16_without_a_mark_is_not_taken_for_a_code_page():
+    with pytest.raises(InputError, match="without a byte-order mark"):
+        decode_text(f"質問\n{JAPANESE}\n".encode("utf-16-le"), "f")
 
 
 @given(

@@ -149,6 +149,7 @@ def test_parquet_at_any_depth(pooled):
         ("a.csv.gz", gzip.compress(f"質問\r\n{JAPANESE}".encode("cp932")), 2),
         ("not-packed.gz", f"\n{ENGLISH}".encode(), 1),
         ("exported.xls", f"<table>\n<td>{ENGLISH}</td>".encode(), 1),
+        ("table.xls", f"番号\t質問\r\n1\t{JAPANESE}".encode("cp932"), 2),
         ("a.log", f"start\0\n{ENGLISH}\n".encode(), 1),
         ("rotated.log.1", b"\0" * 9000 + f"\n{ENGLISH}\n".encode(), 1),
         ("nul.log", f"開始\0\n{JAPANESE}\n".encode("cp932"), 2),

@@ -7,7 +7,8 @@ UTF_8 = "utf-8"
 
 _SHIFT_JIS = "cp932"
 _EUC_JP = "euc_jis_2004"
-_MULTI_BYTE = (_SHIFT_JIS, _EUC_JP, "gb18030", "big5hkscs", "cp949")
+_GB18030 = "gb18030"
+_MULTI_BYTE = (_SHIFT_JIS, _EUC_JP, _GB18030, "big5hkscs", "cp949")
 _SINGLE_BYTE = ("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874")
 _UTF_16 = ("utf-16-le", "utf-16-be")
 
@@ -15,13 +16,18 @@ _WEIGHTS: dict[str | None, float] = {"cp1252": 1.25}
 """On one line, chardet hardly tells Windows-1252 from the rarer code pages that share most of its letters."""
 _LEAST_CONFIDENCE = 0.03
 _KANA = "[ぁ-ヶｦ-ﾟ]{2}"
+_LEAST_AGAINST_KANA = 0.1
+_HALF_WIDTH_ONLY = rb"[\0-\x7f\xa1-\xdf]*"
+"""Two half-width kana in Shift_JIS are one common letter in GB18030."""
 _SAMPLE_BYTES = 4096
 _PHRASE = rb"[A-Za-z ]{0,24}+[\x80-\xff][ 0-9?-\xff]*"
 """It ends at a byte that is the second half of no letter."""
 
-_LEAD_BY_CHANCE = 3
+_DAMAGED_OR_ODD = "[\ufffd\x80-\x9f\u0180-\u0385\u0460-\u05cf\u0670-\u07ff]"
+"""Half of one hiragana and half of the next, in Shift_JIS, often make such a character."""
+_LEAD_BY_CHANCE = 5
 """A few letters of a multi-byte encoding may happen to be valid UTF-8."""
-_LIKE_UTF_8 = (_EUC_JP, "gb18030", "big5hkscs", "cp949")
+_LIKE_UTF_8 = (_EUC_JP, _GB18030, "big5hkscs", "cp949")
 _FIRST_OF_THREE_BYTES = "\u0800"
 """A whole word of those encodings may be valid UTF-8, but then of the letters that take two bytes."""
 
@@ -93,6 +99,8 @@ def _tell_encoding(data: bytes) -> str:
     encoding = best["encoding"] or UTF_8
     if encoding == UTF_8 or best["confidence"] < _LEAST_CONFIDENCE:
         return _encoding_of_kana(data) or encoding
+    if encoding == _GB18030 and best["confidence"] < _LEAST_AGAINST_KANA and re.fullmatch(_HALF_WIDTH_ONLY, data):
+        return _SHIFT_JIS
     return encoding
 
 
@@ -133,7 +141,7 @@ def _decode_line(line: bytes, encoding: str) -> Decoded:
 
 
 def _utf8_lead(data: bytes) -> int:
-    """How many more of the letters beyond ASCII are valid UTF-8 than are not."""
+    """Read as UTF-8, how many more of the characters beyond ASCII are usual ones than are damaged or odd."""
     text = data.decode(UTF_8, "replace")
     beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    return beyond_ascii - 2 * text.count("\ufffd")
+    return beyond_ascii - 2 * len(re.findall(_DAMAGED_OR_ODD, text))

@@ -34,19 +34,21 @@ def isolated(reader: Callable[[bytes, str], Iterator[Item]], data: bytes, path: 
 
     Whatever goes wrong is an `InputError`, raised after the items that came before.
     """
-    worker = _idle.pop(os.getpid(), None) or _Worker(path)
+    worker = _take_worker(path)
     seconds = limits.reader_seconds(len(data))
     started = time.monotonic()
     try:
         with worker.memory_watched():
             worker.send((reader, data, path, seconds))
             answers = list(worker.answers())
+    except MemoryError:
+        answers = [errors.out_of_memory(path)]
     except BaseException:
         worker.stop()
         raise
 
     ending = answers.pop()
-    if ending is None or type(ending) is InputError:
+    if ending is None or type(ending) is InputError:  # After any other error it may hold much memory.
         _idle[os.getpid()] = worker
     else:
         worker.stop()
@@ -57,6 +59,13 @@ def isolated(reader: Callable[[bytes, str], Iterator[Item]], data: bytes, path: 
     yield from answers
     if ending:
         raise ending
+
+
+def _take_worker(path: str) -> "_Worker":
+    worker = _idle.pop(os.getpid(), None)
+    if worker and worker.is_alive():
+        return worker
+    return _Worker(path)
 
 
 class _Worker:
@@ -73,6 +82,9 @@ class _Worker:
         except (OSError, EOFError, pickle.UnpicklingError) as error:
             cause = f"cannot be read, because no process could be started for it ({error})"
             raise errors.ReaderError(path, cause, hint="Try again, or install goldgate anew.") from None
+
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
 
     def send(self, request: object) -> None:
         with contextlib.suppress(OSError):  # If it has died, its answers end too.
@@ -122,7 +134,7 @@ class _Worker:
 
 
 @atexit.register
-def stop_idle_worker() -> None:
+def _stop_idle_worker() -> None:
     worker = _idle.pop(os.getpid(), None)
     if worker:
         worker.stop()

@@ -59,7 +59,6 @@ _APPLE_DOUBLE = b"\0\x05\x16\x07"
 _LARGEST_OWNER_FILE = 1024
 
 _NOT_CONTROLS = bytes(range(32, 256)) + b"\b\t\n\v\f\r\x1b"
-_NULS = re.compile(rb"\0+")
 _BYTES_PER_CONTROL = 25
 """One byte in nine is a control in compressed data, and far fewer in any text."""
 
@@ -76,7 +75,7 @@ def tell_format(head: bytes, path: str) -> Format:
         return Format(_signed_kind(Kind[str(signature.lastgroup)], by_name))
     if _is_plain_text(head):
         return Format(Kind.TEXT)
-    if by_name:
+    if by_name and not _is_misnamed_text(head, by_name):
         return Format(by_name)
     return _doubtful_text(head, path)
 
@@ -102,6 +101,18 @@ def _is_plain_text(head: bytes) -> bool:
     return b"\0" not in head and _starts_as_utf8(head)
 
 
+def _is_misnamed_text(head: bytes, by_name: Kind) -> bool:
+    """Many systems export a table in the code page, and call it .xls."""
+    return by_name is not Kind.NOT_DATA and b"\0" not in head and _has_few_controls(head)
+
+
+def _has_few_controls(head: bytes) -> bool:
+    # A log that was cut or rotated while it was open has one long run of NULs.
+    squeezed = re.sub(rb"\0+", b"\0", head)
+    controls = len(squeezed.translate(None, _NOT_CONTROLS))
+    return controls <= 1 + len(squeezed) // _BYTES_PER_CONTROL
+
+
 def _starts_as_utf8(head: bytes) -> bool:
     try:
         codecs.utf_8_decode(head, "strict", False)
@@ -112,10 +123,7 @@ def _starts_as_utf8(head: bytes) -> bool:
 
 def _doubtful_text(head: bytes, path: str) -> Format:
     """Text with a stray NUL or in another encoding, or no text at all."""
-    # A log that was cut or rotated while it was open has one long run of NULs.
-    squeezed = _NULS.sub(b"\0", head)
-    controls = len(squeezed.translate(None, _NOT_CONTROLS))
-    has_few_controls = controls <= 1 + len(squeezed) // _BYTES_PER_CONTROL
+    has_few_controls = _has_few_controls(head)
     if has_few_controls and _starts_as_utf8(head):
         return Format(Kind.TEXT)
     if b"\0" in head and (encoding := unmarked_utf16(head)):

@@ -56,7 +56,8 @@ def _strings(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield unix_lines(value)
     elif isinstance(value, dict):
-        for item in value.values():
+        for key, item in value.items():
+            yield key
             yield from _strings(item)
     elif isinstance(value, list):
         for item in value:

@@ -2,7 +2,7 @@
 
 from goldgate.core.errors import InputError
 from goldgate.core.lines import Lines, unix_lines
-from goldgate.core.text import SAVE_AS_UTF8, decode, marked_encoding
+from goldgate.core.text import SAVE_AS_UTF8, decode, looks_binary, marked_encoding
 from goldgate.extract.encoding import UTF_8, decode_as, decode_lines, is_mostly_utf8
 
 
@@ -13,7 +13,9 @@ def decode_text(data: bytes, path: str) -> str:
 
     decoded = decode_as(data, UTF_8)
     cause = "is not valid UTF-8"
-    if decoded.damage is not None and not is_mostly_utf8(data):
+    if decoded.damage is not None and looks_binary(data):
+        cause = "is binary, or UTF-16 without a byte-order mark"
+    elif decoded.damage is not None and not is_mostly_utf8(data):
         decoded = decode_lines(data)
         cause = "is not valid UTF-8, nor wholly in any other encoding"
     if decoded.damage is None:
