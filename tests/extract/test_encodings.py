@@ -85,6 +85,12 @@ def test_utf16_without_a_mark_is_not_taken_for_a_code_page():
         decode_text(f"質問\n{JAPANESE}\n".encode("utf-16-le"), "f")
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_without_a_mark_or_a_nul_does_not_pass_in_silence(encoding):
+    _, error = streamed(JAPANESE.encode(encoding))
+    assert "do not decode" in error.cause
+
+
 @given(
     st.lists(st.sampled_from(["図書館の規則", "plain", "表示できる能力", ""]), max_size=8),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp932"]),

@@ -4,6 +4,11 @@ import json
 
 import pytest
 
+from goldgate.core.git import Repo
+from goldgate.leak import uses
+from goldgate.leak.check import check_leaks
+from goldgate.lock.reader import load_lock
+from goldgate.pools.question import Question
 from support import follow_hint, place
 
 FIRST = "How many days does the harbour office take to renew a mooring licence?"
@@ -27,6 +32,16 @@ def test_a_finding_names_the_use_and_the_question(pooled):
     assert finding["data"] == {"question": "Q2", "pool": "pool.md", "similarity": 100, "pool_line": 4}
     follow_hint(pooled, finding)
     assert pooled.ok("golden-leak").output == ""
+
+
+def test_a_question_without_a_line_is_placed_by_its_location(pooled, monkeypatch):
+    question = Question("pool.xlsx", None, "Q1", FIRST, location="Sheet1!B7")
+    monkeypatch.setattr(uses, "golden_questions", lambda repo, lock: [question])
+    monkeypatch.chdir(pooled.root)
+    pooled.write("a.txt", FIRST)
+    [finding] = check_leaks(Repo(), load_lock(str(pooled.root)), ["a.txt"]).findings
+    assert "Q1 (pool.xlsx:Sheet1!B7)" in finding.message
+    assert (finding.data["pool_line"], finding.data["pool_location"]) == (None, "Sheet1!B7")
 
 
 def test_a_rewording_warns_unless_strict(pooled):

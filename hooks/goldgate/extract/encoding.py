@@ -25,6 +25,8 @@ _PHRASE = rb"[A-Za-z ]{0,24}+[\x80-\xff][ 0-9?-\xff]*"
 
 _DAMAGED_OR_ODD = "[\ufffd\x80-\x9f\u0180-\u0385\u0460-\u05cf\u0670-\u07ff]"
 """Half of one hiragana and half of the next, in Shift_JIS, often make such a character."""
+_CONTROL = "[\x01-\x06\x0e-\x19]"
+"""A code page decodes nearly any bytes. One of these shows that they were something else, such as UTF-16."""
 _LEAD_BY_CHANCE = 5
 """A few letters of a multi-byte encoding may happen to be valid UTF-8."""
 _LIKE_UTF_8 = (_EUC_JP, _GB18030, "big5hkscs", "cp949")
@@ -45,7 +47,7 @@ def decode_lines(data: bytes) -> Decoded:
     except UnicodeDecodeError:
         lines = data.splitlines(keepends=True)
 
-    encoding = _tell_encoding(b"".join(line for line in lines if not is_utf8(line)))
+    encoding = _tell_encoding(b"".join(line for line in lines if not _is_utf8(line)))
     texts: list[str] = []
     damage = None
     for line in lines:
@@ -64,13 +66,17 @@ def decode_as(data: bytes, encoding: str) -> Decoded:
         return Decoded(data.decode(encoding, "replace"), len(before))
 
 
-def is_utf8(data: bytes) -> bool:
-    return data.isascii() or decode_as(data, UTF_8).damage is None
+def _is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def is_mostly_utf8(data: bytes) -> bool:
     """chardet rules UTF-8 out at the first bad byte, and would name a code page for a file with one cut letter."""
-    return _utf8_lead(data) > 0
+    return _utf8_lead(data.decode(UTF_8, "replace")) > 0
 
 
 def unmarked_utf16(head: bytes) -> str | None:
@@ -124,24 +130,27 @@ def _sample(data: bytes) -> bytes:
 
 
 def _decode_line(line: bytes, encoding: str) -> Decoded:
-    as_utf8 = decode_as(line, UTF_8)
     if line.isascii():
-        return as_utf8
-
+        return Decoded(line.decode())
+    as_utf8 = decode_as(line, UTF_8)
     as_told = decode_as(line, encoding)
-    if as_utf8.damage is None:
-        is_by_chance = encoding in _LIKE_UTF_8 and as_told.damage is None and max(as_utf8.text) < _FIRST_OF_THREE_BYTES
-        return as_told if is_by_chance else as_utf8
-
-    is_doubtful = encoding in _SINGLE_BYTE or as_told.damage is not None
-    least_lead = 0 if is_doubtful else _LEAD_BY_CHANCE + 1
-    if _utf8_lead(line) >= least_lead:
+    if _is_likelier_utf8(as_utf8, as_told, encoding):
         return as_utf8
+    if as_told.damage is None and (control := re.search(_CONTROL, as_told.text)):
+        return Decoded(as_told.text, control.start())
     return as_told
 
 
-def _utf8_lead(data: bytes) -> int:
-    """Read as UTF-8, how many more of the characters beyond ASCII are usual ones than are damaged or odd."""
-    text = data.decode(UTF_8, "replace")
+def _is_likelier_utf8(as_utf8: Decoded, as_told: Decoded, encoding: str) -> bool:
+    fits_as_told = as_told.damage is None
+    if as_utf8.damage is None:
+        return not (fits_as_told and encoding in _LIKE_UTF_8 and max(as_utf8.text) < _FIRST_OF_THREE_BYTES)
+    if fits_as_told and encoding in _MULTI_BYTE:
+        return _utf8_lead(as_utf8.text) > _LEAD_BY_CHANCE
+    return _utf8_lead(as_utf8.text) >= 0
+
+
+def _utf8_lead(text: str) -> int:
+    """In bytes that were read as UTF-8, how many more characters beyond ASCII are usual than are damaged or odd."""
     beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
     return beyond_ascii - 2 * len(re.findall(_DAMAGED_OR_ODD, text))
