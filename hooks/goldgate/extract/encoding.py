@@ -47,7 +47,17 @@ def decode_lines(data: bytes) -> Decoded:
     except UnicodeDecodeError:
         lines = data.splitlines(keepends=True)
 
-    encoding = _tell_encoding(b"".join(line for line in lines if not _is_utf8(line)))
+    beyond_ascii = [line for line in lines if not line.isascii()]
+    not_utf8 = [line for line in beyond_ascii if not _is_utf8(line)]
+    encoding = _tell_encoding(b"".join(not_utf8))
+    if encoding in _MULTI_BYTE and len(not_utf8) == len(beyond_ascii):
+        whole = decode_as(data, encoding)
+        if whole.damage is None and not re.search(_CONTROL, whole.text):
+            return whole
+    return _decode_one_by_one(lines, encoding)
+
+
+def _decode_one_by_one(lines: list[bytes], encoding: str) -> Decoded:
     texts: list[str] = []
     damage = None
     for line in lines:
@@ -153,4 +163,7 @@ def _is_likelier_utf8(as_utf8: Decoded, as_told: Decoded, encoding: str) -> bool
 def _utf8_lead(text: str) -> int:
     """In bytes that were read as UTF-8, how many more characters beyond ASCII are usual than are damaged or odd."""
     beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    at_most = beyond_ascii - 2 * text.count("\ufffd")
+    if at_most < 0:
+        return at_most
     return beyond_ascii - 2 * len(re.findall(_DAMAGED_OR_ODD, text))
