@@ -17,6 +17,8 @@ class Template(NamedTuple):
 
     text: str
     place: Place
+    parts: "tuple[Value, ...]" = ()
+    """What is written in the holes."""
 
 
 class Items(NamedTuple):
@@ -32,6 +34,8 @@ class Member(NamedTuple):
     name: str | None
     """None for a computed key, and for an argument by position whose parameter is not known."""
     value: "Value"
+    key: "Value | None" = None
+    """The key, if it is computed."""
 
 
 class Mapping(NamedTuple):
@@ -73,3 +77,21 @@ class Expression(NamedTuple):
     name: str | None
     """The variable, attribute, field or parameter that it is given to; for ``x.append(…)`` and ``x += …``, x."""
     value: Value
+
+
+def parts_of(value: Value) -> list[Value]:
+    """The values directly inside this one."""
+    if isinstance(value, Literal):
+        return []
+    if isinstance(value, Items):
+        return value.items
+    if isinstance(value, Template | Computed):
+        return list(value.parts)
+
+    members = value.members if isinstance(value, Mapping) else value.arguments
+    parts = []
+    for member in members:
+        if member.key is not None:
+            parts.append(member.key)
+        parts.append(member.value)
+    return parts

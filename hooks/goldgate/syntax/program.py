@@ -1,0 +1,64 @@
+"""What a language's reader collects from one file."""
+
+from typing import NamedTuple
+
+from goldgate.core import limits
+from goldgate.syntax.scopes import Kind, Scope
+from goldgate.syntax.source import Source
+from goldgate.syntax.terms import Access, Invocation, Name, Term, last_name
+
+CHANGING_METHODS = frozenset(
+    "add append clear copyWithin delete difference_update discard extend fill insert intersection_update pop popitem "
+    "push remove reverse set setdefault shift sort splice symmetric_difference_update unshift update "
+    "__delitem__ __setitem__".split()
+)
+
+
+class Statement(NamedTuple):
+    """A `values.Expression` that has not been evaluated."""
+
+    scope: tuple[str, ...]
+    name: str | None
+    term: Term
+
+
+class Program:
+    def __init__(self, source: Source, *, is_python: bool) -> None:
+        self.source = source
+        self.is_python = is_python
+        self.scope = Scope(None, Kind.FUNCTION)
+        self.statements: list[Statement] = []
+        self.invocations: list[Invocation] = []
+        self.reassigned: list[Name] = []
+        """Names that are assigned where they are not declared."""
+        self.changed: list[Term] = []
+        """Terms of which a member is assigned or deleted."""
+
+    def open_scope(self, parent: Scope, kind: Kind, start: int, name: str | None = None) -> Scope:
+        if parent.depth >= limits.NESTING:
+            raise self.source.place(start).error(limits.TOO_DEEP)
+        return Scope(parent, kind, name)
+
+    def add(self, scope: Scope, name: str | None, term: Term) -> None:
+        self.statements.append(Statement(scope.path, name, term))
+
+    def add_standalone(self, scope: Scope, term: Term) -> None:
+        """Add an expression that is a whole statement. ``x.append(…)`` is given to x."""
+        receiver = changed_receiver(term)
+        name = last_name(receiver) if receiver else None
+        self.add(scope, name, term)
+
+    def note_assignment(self, target: Term) -> None:
+        if isinstance(target, Name):
+            self.reassigned.append(target)
+        elif isinstance(target, Access):
+            self.changed.append(target.owner)
+
+
+def changed_receiver(term: Term) -> Term | None:
+    """``x`` for ``x.append(…)`` and its like."""
+    if not isinstance(term, Invocation) or not isinstance(term.callee, Access):
+        return None
+    if last_name(term.callee) in CHANGING_METHODS:
+        return term.callee.owner
+    return None

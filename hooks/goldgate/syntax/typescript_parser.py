@@ -1,0 +1,110 @@
+"""Parsing TypeScript and JavaScript, and judging the places where tree-sitter did not follow.
+
+The grammar has gaps, so a fault may be its own and not the file's. A fault is let pass where no value can have been
+lost or misread by it: in a type, in the text of an element, or in a statement without a literal.
+"""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+import tree_sitter_typescript
+from tree_sitter import Language, Node, Parser
+
+from goldgate.core.filetypes import FileType, file_type
+from goldgate.syntax.source import Source
+from goldgate.syntax.typescript_nodes import TYPES, is_statement, text
+
+_LITERALS = frozenset(["string", "template_string", "number", "array", "object", '"', "'", "`"])
+_BODIES = ("statement_block", "class_body", "switch_body")
+_MEMBERS = ("method_definition", "public_field_definition")
+_BRACKETS = ("()", "[]", "{}")
+_QUOTE = re.compile("[\"'`]")
+
+
+class Fault(NamedTuple):
+    node: Node
+    """What was skipped, or what is missing."""
+    region: Node
+    """The statement, member of a class, type or element that it is in."""
+
+
+def parse(source: Source) -> Node:
+    # `<T>x` is a cast in TypeScript and an element everywhere else, so there are two grammars.
+    has_elements = file_type(source.path) is not FileType.TYPESCRIPT
+    return _parser(has_elements).parse(source.data).root_node
+
+
+@cache
+def _parser(has_elements: bool) -> Parser:
+    if has_elements:
+        return Parser(Language(tree_sitter_typescript.language_tsx()))
+    return Parser(Language(tree_sitter_typescript.language_typescript()))
+
+
+def find_faults(root: Node) -> list[Fault]:
+    """In source order, outer ones first."""
+    faults = []
+    pending = [Fault(root, root)]
+    while pending:
+        node, region = pending.pop()
+        if region.type not in TYPES and _is_region(node):
+            region = node
+        broken_children = [child for child in node.children if child.has_error or child.is_error]
+        # A missing token that the grammar hides, such as an implied semicolon, shows only in its parent.
+        if node.is_error or node.is_missing or (node.has_error and not broken_children):
+            faults.append(Fault(node, region))
+        for child in reversed(broken_children):
+            stands_alone = child.is_error and node.type in ("program", *_BODIES) and region.type not in TYPES
+            pending.append(Fault(child, child if stands_alone else region))
+    return faults
+
+
+def refuse_harmful_faults(root: Node, source: Source) -> None:
+    cleared_regions: set[int] = set()
+    for fault in find_faults(root):
+        if _is_harmful(fault, cleared_regions):
+            language = "JavaScript" if file_type(source.path) is FileType.JAVASCRIPT else "TypeScript"
+            place = source.place(fault.node.start_byte)
+            raise place.error(f"cannot be parsed as {language}: {_cause(fault.node, source)}")
+
+
+def _cause(node: Node, source: Source) -> str:
+    if node.is_missing:
+        return f"`{node.type}` is missing"
+    return f"what starts with `{source.excerpt(node.start_byte, node.end_byte)[:40]}` is not understood"
+
+
+def _is_region(node: Node) -> bool:
+    return is_statement(node) or node.type in TYPES or node.type in _MEMBERS or node.type == "jsx_element"
+
+
+def _is_harmful(fault: Fault, cleared_regions: set[int]) -> bool:
+    if _may_reach_further(fault.node):
+        return True
+    region = fault.region
+    if region.id in cleared_regions or region.type in TYPES or region.type == "jsx_element":
+        return False
+    cleared_regions.add(region.id)
+    is_import_or_reexport = region.child_by_field_name("source") is not None
+    return not is_import_or_reexport and _holds_a_literal(region)
+
+
+def _may_reach_further(node: Node) -> bool:
+    """After a quote or a bracket that has no partner, everything else may have been misread."""
+    if node.is_missing:
+        return node.type in ("]", ")", "}", '"', "'", "`")
+    written = text(node)
+    if _QUOTE.search(written):
+        return True
+    return any(written.count(pair[0]) != written.count(pair[1]) for pair in _BRACKETS)
+
+
+def _holds_a_literal(region: Node) -> bool:
+    pending = [region]
+    while pending:
+        node = pending.pop()
+        if node.type in _LITERALS:
+            return True
+        pending += [child for child in node.children if child.type not in _BODIES and child.type not in TYPES]
+    return False
