@@ -9,7 +9,7 @@ from goldgate.syntax.program import Program
 from goldgate.syntax.scopes import Scope
 from goldgate.syntax.terms import Entry, Term
 from goldgate.syntax.typescript_definitions import Definitions
-from goldgate.syntax.typescript_literals import key_name, number_value, string_value, unescape
+from goldgate.syntax.typescript_literals import key_name, number_value, unescape
 from goldgate.syntax.typescript_nodes import Pending, is_statement, is_written, operands, text, unwrap
 
 _KEYWORDS = {"true": True, "false": False, "null": None, "undefined": None}
@@ -85,18 +85,21 @@ class Expressions:
         return terms.Scalar(number, node.start_byte, node.end_byte)
 
     def _string(self, node: Node, scope: Scope) -> Term:
-        return terms.Scalar(string_value(node), node.start_byte, node.end_byte)
+        written = self._written(node.start_byte + 1, node.end_byte - 1)
+        return terms.Scalar(unescape(written), node.start_byte, node.end_byte)
+
+    def _written(self, start: int, end: int) -> str:
+        return self._program.source.data[start:end].decode(errors="replace")
 
     def _template(self, node: Node, scope: Scope, decode: Callable[[str], str] = unescape) -> Term:
-        data = self._program.source.data
         pieces: list[str | terms.Hole] = []
         position = node.start_byte + 1
         for child in node.named_children:
             if child.type == "template_substitution":
-                pieces.append(decode(data[position : child.start_byte].decode(errors="replace")))
+                pieces.append(decode(self._written(position, child.start_byte)))
                 pieces.append(terms.Hole(self._only_operand(child, scope)))
                 position = child.end_byte
-        rest = decode(data[position : node.end_byte - 1].decode(errors="replace"))
+        rest = decode(self._written(position, node.end_byte - 1))
         if not pieces:
             return terms.Scalar(rest, node.start_byte, node.end_byte)
         return terms.Interpolation([*pieces, rest], node.start_byte, node.end_byte)

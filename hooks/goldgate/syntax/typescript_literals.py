@@ -21,10 +21,6 @@ _SINGLE_ESCAPES = {
 _LAST_CODE_POINT = 0x10FFFF
 
 
-def string_value(node: Node) -> str:
-    return unescape(text(node)[1:-1])
-
-
 def unescape(written: str) -> str:
     if "\\" not in written:
         return written
@@ -62,5 +58,5 @@ def key_name(key: Node | None) -> str | None:
     if key is None or key.type == "computed_property_name":
         return None
     if key.type == "string":
-        return string_value(key)
+        return unescape(text(key)[1:-1])
     return text(key)

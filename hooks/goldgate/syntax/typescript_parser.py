@@ -19,6 +19,9 @@ _LITERALS = frozenset(["string", "template_string", "number", "array", "object",
 _BODIES = ("statement_block", "class_body", "switch_body")
 _MEMBERS = ("method_definition", "public_field_definition")
 _BRACKETS = ("()", "[]", "{}")
+_ELEMENTS = ("jsx_element", "jsx_self_closing_element")
+_IMPORTED_TYPE = re.compile(rb"""((?:typeof|[<:|&]) ?)(import\((["'])[\w@./:~-]+\3\))""")
+_IMPORT_ATTRIBUTES = re.compile(rb"""(from ?["'][\w@./:~-]+["'] ?)((?:with|assert) ?\{ ?type: ?["']\w+["'] ?\})""")
 _QUOTE = re.compile("[\"'`]")
 
 
@@ -32,7 +35,20 @@ class Fault(NamedTuple):
 def parse(source: Source) -> Node:
     # `<T>x` is a cast in TypeScript and an element everywhere else, so there are two grammars.
     has_elements = file_type(source.path) is not FileType.TYPESCRIPT
-    return _parser(has_elements).parse(source.data).root_node
+    root = _parser(has_elements).parse(source.data).root_node
+    if not root.has_error:
+        return root
+    mended = _around_known_gaps(source.data)
+    if mended == source.data:
+        return root
+    return _parser(has_elements).parse(mended).root_node
+
+
+def _around_known_gaps(code: bytes) -> bytes:
+    """Overwrite valid code that the grammar lacks, byte for byte. Strings are read from the source, not from this."""
+    code = _IMPORTED_TYPE.sub(lambda match: match[1] + b"_" * len(match[2]), code)
+    code = _IMPORT_ATTRIBUTES.sub(lambda match: match[1] + b" " * len(match[2]), code)
+    return code.replace(b"\0", b"\1")
 
 
 @cache
@@ -76,14 +92,14 @@ def _cause(node: Node, source: Source) -> str:
 
 
 def _is_region(node: Node) -> bool:
-    return is_statement(node) or node.type in TYPES or node.type in _MEMBERS or node.type == "jsx_element"
+    return is_statement(node) or node.type in TYPES or node.type in _MEMBERS or node.type in _ELEMENTS
 
 
 def _is_harmful(fault: Fault, cleared_regions: set[int]) -> bool:
     if _may_reach_further(fault.node):
         return True
     region = fault.region
-    if region.id in cleared_regions or region.type in TYPES or region.type == "jsx_element":
+    if region.id in cleared_regions or region.type in TYPES or region.type in _ELEMENTS:
         return False
     cleared_regions.add(region.id)
     is_import_or_reexport = region.child_by_field_name("source") is not None
