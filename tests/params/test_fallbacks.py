@@ -1,5 +1,7 @@
 """Fallbacks in TypeScript and JavaScript against their gates."""
 
+import pytest
+
 from support import place
 
 DRIFT, UNRESOLVED = "fallback-drift", "param-unresolved"
@@ -46,6 +48,46 @@ def test_shapes(gated):
         (code, [finding["rule"] for finding in found if finding["path"] == f"src/{n}.ts"])
         for n, (code, _) in enumerate(SHAPES)
     ] == SHAPES
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "const F = {temperature: 1}; for (const F of all) load('a', F)",
+        "const t = 1; for (let t = 0; t < 2; t++) load('a', {temperature: t})",
+    ],
+)
+def test_a_loop_variable_hides_an_outer_constant(gated, code):
+    prepare(gated)
+    gated.write("src/a.ts", code)
+    assert gated.rules("llm-params") == [UNRESOLVED]
+
+
+@pytest.mark.parametrize("change", ["F.temperature = 1", "Object.assign(F, other)"])
+def test_a_constant_that_is_changed_later_is_not_trusted(gated, change):
+    prepare(gated)
+    gated.write("src/a.ts", f"const F = {{temperature: 0.2}}; load('a', F); {change}")
+    assert gated.rules("llm-params") == [UNRESOLVED]
+
+
+def test_what_is_put_together_from_constants_is_compared(gated):
+    prepare(gated)
+    gated.write("src/a.ts", "const K = 'seed', S = ['a']; load('a', {[K]: 1, stop: [...S, 'b' + 'c']})")
+    assert gated.rules("llm-params") == [DRIFT, DRIFT]
+
+
+@pytest.mark.parametrize(
+    ("code", "rule"),
+    [
+        ("load('a', {temperature: 1", UNRESOLVED),
+        ("const p = (.await load('a')) ?? {temperature: 1}", DRIFT),
+        pytest.param("{" * 300 + "load('a')" + "}" * 300, "parse-error", id="deep"),
+    ],
+)
+def test_a_call_in_broken_code_does_not_pass_in_silence(gated, code, rule):
+    prepare(gated)
+    gated.write("src/a.ts", code)
+    assert gated.rules("llm-params") == [rule]
 
 
 def test_both_places_are_named_and_columns_count_characters(gated):

@@ -253,6 +253,7 @@ read_source("a = '\\d'; b = 1if a else 2", "a.py")
 assert not [name for name in sys.modules if name.startswith("tree_sitter")]
 read_source("a = 1", "a.ts")
 assert "tree_sitter_python" not in sys.modules
+assert "tree_sitter_typescript" not in sys.modules  # Its compiled part is enough.
 """
     result = run(sys.executable, "-W", "always", "-c", script, cwd=tmp_path)
     assert (result.returncode, result.stderr) == (0, "")

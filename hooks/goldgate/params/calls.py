@@ -1,13 +1,18 @@
 """The calls of the function that loads a gate's parameters, each with its fallback."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
-from tree_sitter import Node
+from typing import Any, NamedTuple
 
 from goldgate.core.findings import Place
-from goldgate.params.javascript import WRAPPERS, Script, field_text, is_string, operands, unwrap
 from goldgate.params.model import Param
+from goldgate.syntax.evaluate import Evaluator
+from goldgate.syntax.program import Program
+from goldgate.syntax.source import Source
+from goldgate.syntax.terms import Access, Import, Invocation, Name, Operation, Scalar, Term
+from goldgate.syntax.typescript import read_typescript
+from goldgate.syntax.values import Computed, Items, Literal, Mapping, Member, Value
+
+SPREAD = "..."
+"""The key under which an object notes members that cannot be known."""
 
 _FALLBACK_KEYS = ("fallback", "defaults", "llm_params", "llmParams")
 
@@ -17,86 +22,123 @@ class Call(NamedTuple):
     gate: Param | None
     """None if the gate's name is computed, or the call could not be parsed."""
     fallbacks: list[Param]
+    """An object's value is a dict of `Param`; anything computed is unresolved."""
 
 
-def find_calls(script: Script, function: str) -> Iterator[Call]:
+def find_calls(code: str, path: str, function: str) -> list[Call]:
     """Find the calls by the last part of the function's name, whatever object it is called on."""
-    for name in _local_names(script, function.rpartition(".")[2]):
-        for mention in script.mentions(name):
-            if call := _call_of(mention):
-                yield _read_call(script, call)
-            elif _parent_of_type(mention, "ERROR"):
-                yield Call(script.place(mention), None, [])
+    name = function.rpartition(".")[2]
+    if name not in code:
+        return []  # Not worth parsing.
+
+    program = read_typescript(Source(code, path), despite_faults=True)
+    names = _local_names(program, name)
+    reader = _CallReader(program)
+    calls = []
+    for invocation in program.invocations:
+        if _called_name(invocation) in names:
+            calls.append(reader.read(invocation))
+    for mention in program.unparsed_names:
+        if mention.name in names:
+            calls.append(Call(program.source.place(mention.start), None, []))
+    return calls
 
 
-def _local_names(script: Script, name: str) -> list[str]:
+def plain_value(param: Param) -> Any:
+    """The value without places. Raises ValueError if any part of it is computed."""
+    if param.unresolved:
+        raise ValueError("computed")
+    if not isinstance(param.value, dict):
+        return param.value
+    return {key: plain_value(member) for key, member in param.value.items()}
+
+
+def _local_names(program: Program, name: str) -> set[str]:
     """The name, and any other under which it is imported."""
     names = {name}
-    for mention in script.mentions(name):
-        specifier = _parent_of_type(mention, "import_specifier")
-        if specifier is None:
-            continue
-        if alias := field_text(specifier, "alias"):
-            names.add(alias)
-    return sorted(names)
+    for local_name, binding in program.scope.bindings.items():
+        if isinstance(binding.definition, Import) and binding.definition.name == name:
+            names.add(local_name)
+    return names
 
 
-def _parent_of_type(node: Node, node_type: str) -> Node | None:
-    parent = node.parent
-    if parent and parent.type == node_type:
-        return parent
+def _called_name(invocation: Invocation) -> str | None:
+    """``load`` for ``load()`` and ``config.load()``."""
+    callee = invocation.callee
+    if invocation.is_new:
+        return None
+    if isinstance(callee, Name):
+        return callee.name
+    if isinstance(callee, Access) and isinstance(callee.key, str):
+        return callee.key
     return None
 
 
-def _with_wrappers(node: Node) -> Node:
-    """The node with any ``await``, brackets and type assertions around it."""
-    while node.parent and node.parent.type in WRAPPERS:
-        node = node.parent
-    return node
+class _CallReader:
+    def __init__(self, program: Program) -> None:
+        self._source = program.source
+        self._evaluator = Evaluator(program)
+        # Both are keyed by the id of a term.
+        self._choice_around: dict[int, Operation] = {}
+        self._access_around: dict[int, Access] = {}
+        for choice in program.choices:
+            for operand in choice.operands:
+                self._choice_around[id(operand)] = choice
+                if isinstance(operand, Access):
+                    self._access_around[id(operand.owner)] = operand
+
+    def read(self, call: Invocation) -> Call:
+        place = self._source.place(call.start)
+        arguments = [argument.term for argument in call.arguments]
+        values = [self._param(argument) for argument in arguments]
+        position = _gate_position(arguments, values)
+        if position is None:
+            return Call(place, None, [])
+
+        before = values[:position]
+        after = values[position + 1 :]
+        fallbacks = []
+        objects = [param for param in after + before if isinstance(param.value, dict)]
+        if objects:
+            fallbacks.append(_fallback_in(objects[0]))
+        fallbacks += self._alternatives(call)
+        if not fallbacks:
+            # A computed argument after the gate may be the fallback.
+            computed = [param for param in after if param.unresolved]
+            fallbacks = computed[:1]
+        return Call(place, values[position], fallbacks)
+
+    def _alternatives(self, call: Invocation) -> list[Param]:
+        """What stands after ``??`` or ``||``: all the parameters, or one where the call is followed by ``.name``."""
+        term: Term = call
+        parameter = None
+        access = self._access_around.get(id(call))
+        if access and isinstance(access.key, str):
+            parameter = access.key
+            term = access
+
+        alternatives = []
+        while choice := self._choice_around.get(id(term)):
+            right = choice.operands[1]
+            if right is not term:
+                fallback = self._param(right)
+                if parameter:
+                    fallback = Param({parameter: fallback}, fallback.place)
+                alternatives.append(fallback)
+            term = choice
+        return alternatives
+
+    def _param(self, term: Term) -> Param:
+        return _as_param(self._evaluator.value(term))
 
 
-def _call_of(mention: Node) -> Node | None:
-    """The call in which this identifier is the function, as in ``load()`` and ``config.load()``."""
-    callee = mention
-    if mention.parent and mention.parent.child_by_field_name("property") == mention:
-        callee = mention.parent
-    callee = _with_wrappers(callee)
-
-    call = _parent_of_type(callee, "call_expression")
-    if call and call.child_by_field_name("function") == callee:
-        return call
-    return None
-
-
-def _read_call(script: Script, call: Node) -> Call:
-    place = script.place(call)
-    arguments = operands(call.child_by_field_name("arguments"))
-    values = [script.value(argument) for argument in arguments]
-    position = _gate_position(arguments, values)
-    if position is None or values[position].unresolved:
-        return Call(place, None, [])
-
-    before = values[:position]
-    after = values[position + 1 :]
-    fallbacks = []
-    objects = [param for param in after + before if isinstance(param.value, dict)]
-    if objects:
-        fallbacks.append(_fallback_in(objects[0]))
-    fallbacks += _alternatives(script, call)
-    if not fallbacks:
-        # A computed argument after the gate may be the fallback.
-        computed = [param for param in after if param.unresolved]
-        fallbacks = computed[:1]
-    return Call(place, values[position], fallbacks)
-
-
-def _gate_position(arguments: list[Node], values: list[Param]) -> int | None:
+def _gate_position(arguments: list[Term], values: list[Param]) -> int | None:
     """Which argument names the gate: the first string literal, or else the first constant that is a string."""
     for position, argument in enumerate(arguments):
-        if is_string(unwrap(argument)):
+        if isinstance(argument, Scalar) and isinstance(argument.value, str):
             return position
     for position, param in enumerate(values):
-        if isinstance(param.value, str) and not param.unresolved:
+        if isinstance(param.value, str):
             return position
     return None
 
@@ -110,20 +152,32 @@ def _fallback_in(argument: Param) -> Param:
     return argument
 
 
-def _alternatives(script: Script, call: Node) -> Iterator[Param]:
-    """What stands after ``??`` or ``||``: all the parameters, or one where the call is followed by ``.name``."""
-    node = _with_wrappers(call)
-    parameter = ""
-    access = _parent_of_type(node, "member_expression")
-    if access and access.child_by_field_name("object") == node:
-        parameter = field_text(access, "property")
-        node = _with_wrappers(access)
+def _as_param(value: Value) -> Param:
+    if isinstance(value, Literal):
+        return Param(value.value, value.place)
+    if isinstance(value, Mapping):
+        return Param(_members_as_params(value.members), value.place)
+    if not isinstance(value, Items):
+        return _computed(value)
+    try:
+        return Param([plain_value(_as_param(item)) for item in value.items], value.place)
+    except ValueError:
+        return _computed(value)
 
-    while node.parent and field_text(node.parent, "operator") in ("??", "||"):
-        right = node.parent.child_by_field_name("right")
-        if right and right != node:
-            fallback = script.value(right)
-            if parameter:
-                fallback = Param({parameter: fallback}, fallback.place)
-            yield fallback
-        node = _with_wrappers(node.parent)
+
+def _members_as_params(members: list[Member]) -> dict[str, Param]:
+    params = {}
+    for member in members:
+        if member.name is not None:
+            params[member.name] = _as_param(member.value)
+        elif member.key is not None:
+            params[SPREAD] = _computed(member.key)
+        elif isinstance(member.value, Computed) and member.value.text.startswith(SPREAD) and member.value.parts:
+            params[SPREAD] = _computed(member.value.parts[0])
+        else:
+            params[SPREAD] = _computed(member.value)
+    return params
+
+
+def _computed(value: Value) -> Param:
+    return Param(None, value.place, unresolved=True)

@@ -10,9 +10,8 @@ from goldgate.core.findings import Finding, Place
 from goldgate.core.paths import nfc
 from goldgate.core.quoting import did_you_mean, show
 from goldgate.core.text import read_text
-from goldgate.params.calls import Call, find_calls
+from goldgate.params.calls import SPREAD, Call, find_calls, plain_value
 from goldgate.params.change import TracedFinding
-from goldgate.params.javascript import SPREAD, Script, plain_value
 from goldgate.params.model import Param, ParamSet, common_name, same, snake_case
 from goldgate.params.policy import Policy
 from goldgate.params.redact import redact
@@ -27,12 +26,11 @@ def fallback_findings(root: str, policy: Policy, paths: list[str], sources: list
     for path in paths:
         try:
             code = read_text(os.path.join(root, path), path, limits.YAML_BYTES, shift_jis=True)
+            calls = find_calls(code, path, function)
         except InputError as error:
             yield TracedFinding(PARSE_ERROR.from_error(error), frozenset([path]))
             continue
-        if function.rpartition(".")[2] not in code:
-            continue  # Not worth parsing.
-        for call in find_calls(Script(code, path), function):
+        for call in calls:
             is_called = True
             yield from _call_findings(call, gates)
 

@@ -1,12 +1,12 @@
 """Which names are constants: given one value, which nothing in the file changes."""
 
+from goldgate.syntax.names import outside_name, root_of
 from goldgate.syntax.program import Program, changed_receiver
-from goldgate.syntax.scopes import Binding, outside_name
-from goldgate.syntax.terms import Definition, Name, Term, root_of
+from goldgate.syntax.terms import Binding, Definition, Name, Term
 
 _CHANGE_THEIR_FIRST_ARGUMENT = frozenset(
     "Object.assign Object.defineProperties Object.defineProperty Reflect.defineProperty Reflect.deleteProperty "
-    "Reflect.set delattr random.shuffle setattr".split()
+    "Reflect.set delattr numpy.random.shuffle random.shuffle setattr".split()
 )
 
 

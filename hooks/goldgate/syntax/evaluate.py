@@ -7,8 +7,8 @@ from goldgate.core.findings import Place
 from goldgate.syntax import folding, terms
 from goldgate.syntax.constants import Constants
 from goldgate.syntax.growth import Growth
+from goldgate.syntax.names import dotted_name, last_name, outside_name
 from goldgate.syntax.program import Program
-from goldgate.syntax.scopes import outside_name
 from goldgate.syntax.signatures import Signatures
 from goldgate.syntax.terms import Term
 from goldgate.syntax.values import Call, Computed, Items, Literal, Mapping, Member, Template, Value
@@ -122,7 +122,7 @@ class Evaluator:
             spelling = self._folder.spelling(value) if isinstance(value, Literal) else None
             if spelling is not None:
                 return Literal(spelling, value.place)
-        label = terms.dotted_name(hole.term) or self._source.excerpt(hole.term.start, hole.term.end)
+        label = dotted_name(hole.term) or self._source.excerpt(hole.term.start, hole.term.end)
         return Template("{" + label + "}", value.place, (value,))
 
     def _array(self, term: terms.Array) -> Value:
@@ -168,8 +168,8 @@ class Evaluator:
         if function and (result := self._folder.function(function, arguments, place)):
             return result
 
-        name = terms.dotted_name(term.callee)
-        method = terms.last_name(term.callee)
+        name = dotted_name(term.callee)
+        method = last_name(term.callee)
         if name and method not in folding.METHODS:
             return Call(name, arguments, place)
 

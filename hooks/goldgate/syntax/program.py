@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from goldgate.core import limits
-from goldgate.syntax.scopes import Kind, Scope
+from goldgate.syntax.names import last_name
 from goldgate.syntax.source import Source
-from goldgate.syntax.terms import Access, Invocation, Name, Term, last_name
+from goldgate.syntax.terms import Access, Invocation, Kind, Name, Operation, Scope, Term
 
 CHANGING_METHODS = frozenset(
     "add append clear copyWithin delete difference_update discard extend fill insert intersection_update pop popitem "
@@ -29,6 +29,10 @@ class Program:
         self.scope = Scope(None, Kind.FUNCTION)
         self.statements: list[Statement] = []
         self.invocations: list[Invocation] = []
+        self.choices: list[Operation] = []
+        """Each ``a ?? b`` and ``a || b``."""
+        self.unparsed_names: list[Name] = []
+        """Names that stand where the parser did not follow, so that their use is not known."""
         self.reassigned: list[Name] = []
         """Names that are assigned where they are not declared."""
         self.changed: list[Term] = []

@@ -9,8 +9,8 @@ from goldgate.syntax import terms
 from goldgate.syntax.program import Program
 from goldgate.syntax.python_expressions import Expressions, Pending
 from goldgate.syntax.python_parser import parse
-from goldgate.syntax.scopes import Kind, Scope
 from goldgate.syntax.source import Source
+from goldgate.syntax.terms import Kind, Scope
 
 
 def read_python(source: Source) -> Program:

@@ -2,8 +2,7 @@
 
 import ast
 
-from goldgate.syntax.scopes import Scope
-from goldgate.syntax.terms import Class, Function, Term
+from goldgate.syntax.terms import Class, Function, Scope, Term
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 

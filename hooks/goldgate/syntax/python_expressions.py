@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from goldgate.syntax import terms
+from goldgate.syntax.names import is_plain_reference, last_name
 from goldgate.syntax.program import Program
 from goldgate.syntax.python_definitions import define_function, final_name
-from goldgate.syntax.scopes import Kind, Scope
-from goldgate.syntax.terms import Entry, Term
+from goldgate.syntax.terms import Entry, Kind, Scope, Term
 
 _SIGNS = {ast.USub: "-", ast.UAdd: "+"}
 _NO_CONVERSION = -1
@@ -66,9 +66,9 @@ class Expressions:
 
         member = self.term(target, scope)
         self._program.note_assignment(member)
-        if not terms.is_plain_reference(member):
+        if not is_plain_reference(member):
             self._program.add(scope, None, member)
-        return terms.last_name(member)
+        return last_name(member)
 
     def declare_parameters(self, arguments: ast.arguments, scope: Scope, first: terms.Definition | None = None) -> None:
         by_position = arguments.posonlyargs + arguments.args

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from goldgate.syntax.constants import Constants
-from goldgate.syntax.scopes import outside_name
+from goldgate.syntax.names import last_name, outside_name
 from goldgate.syntax.terms import (
     Access,
     Array,
@@ -16,7 +16,6 @@ from goldgate.syntax.terms import (
     Opaque,
     Scalar,
     Term,
-    last_name,
 )
 
 Parameters = list[str | None]

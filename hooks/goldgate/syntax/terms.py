@@ -1,12 +1,10 @@
-"""Expressions as they are written, in the same terms for every language. No name has been followed yet.
+"""Expressions as they are written, and the scopes of their names, in the same terms for every language.
 
 ``start`` and ``end`` are offsets in `Source.data`.
 """
 
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    from goldgate.syntax.scopes import Scope
+from enum import Enum, auto
+from typing import NamedTuple
 
 DEEPEST = 50
 """What lies deeper in an expression is read as an expression of its own, so that no walk runs out of stack."""
@@ -133,42 +131,81 @@ class Import(NamedTuple):
 Definition = Function | Class | Instance | Import
 
 
-def dotted_name(term: Term) -> str | None:
-    """``a.b.c``, if the term is no more than that."""
-    names = []
-    while isinstance(term, Access) and isinstance(term.key, str):
-        names.append(term.key)
-        term = term.owner
-    if not isinstance(term, Name):
+class Kind(Enum):
+    FUNCTION = auto()
+    """Also the file itself."""
+    CLASS = auto()
+    """A Python class, whose names cannot be seen from the scopes inside it."""
+    BLOCK = auto()
+    """A block in braces, or a comprehension."""
+
+
+class Binding:
+    """Everything that one name of one scope is given."""
+
+    def __init__(self) -> None:
+        self.times_assigned = 0
+        self.terms: list[Term] = []
+        self.definition: Definition | None = None
+        self.is_variable = False
+        """Declared with ``let`` or ``var``, and so not meant as a constant."""
+
+
+class Scope:
+    def __init__(self, parent: "Scope | None", kind: Kind, name: str | None = None) -> None:
+        self.parent = parent
+        self.kind = kind
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.path: tuple[str, ...] = parent.path if parent else ()
+        if name:
+            self.path += (name,)
+        self.bindings: dict[str, Binding] = {}
+        self.globals: set[str] = set()
+        self.nonlocals: set[str] = set()
+        self.body_of: Class | None = None
+
+    def reserve(self, name: str) -> Binding:
+        """Make the name this scope's own, so that it hides any further out."""
+        if name not in self.bindings:
+            self.bindings[name] = Binding()
+        return self.bindings[name]
+
+    def declare(
+        self,
+        name: str,
+        term: Term | None = None,
+        definition: Definition | None = None,
+        *,
+        is_variable: bool = False,
+    ) -> None:
+        """Give the name a value: a term, a definition, or with neither, one that is not known."""
+        binding = self.reserve(name)
+        binding.times_assigned += 1
+        binding.definition = definition
+        binding.is_variable = is_variable
+        if term is not None:
+            binding.terms.append(term)
+
+    def find(self, name: str) -> Binding | None:
+        scope: Scope | None = self
+        while scope is not None:
+            if scope is self or scope.kind is not Kind.CLASS:
+                if name in scope.globals:
+                    return scope.file().bindings.get(name)
+                if name in scope.bindings:
+                    return scope.bindings[name]
+            scope = scope.parent
         return None
-    names.append(term.name)
-    return ".".join(reversed(names))
 
+    def outside_blocks(self) -> "Scope":
+        """Where ``var`` and ``:=`` put their names."""
+        scope = self
+        while scope.kind is Kind.BLOCK and scope.parent:
+            scope = scope.parent
+        return scope
 
-def last_name(term: Term) -> str | None:
-    """``b`` for ``b``, ``a.b`` and ``a["b"]``."""
-    if isinstance(term, Name):
-        return term.name
-    if not isinstance(term, Access):
-        return None
-    if isinstance(term.key, str):
-        return term.key
-    if isinstance(term.key, Scalar) and isinstance(term.key.value, str):
-        return term.key.value
-    return None
-
-
-def root_of(term: Term) -> Term:
-    """``a`` for ``a.b[c]``."""
-    while isinstance(term, Access):
-        term = term.owner
-    return term
-
-
-def is_plain_reference(term: Term) -> bool:
-    """True for ``a.b["c"][d]``, in which no value is written that is worth reading."""
-    while isinstance(term, Access):
-        if not isinstance(term.key, str | Scalar | Name):
-            return False
-        term = term.owner
-    return isinstance(term, Name)
+    def file(self) -> "Scope":
+        scope = self
+        while scope.parent:
+            scope = scope.parent
+        return scope

@@ -6,22 +6,30 @@ from tree_sitter import Node
 
 from goldgate.syntax import terms
 from goldgate.syntax.program import Program
-from goldgate.syntax.scopes import Kind, Scope
 from goldgate.syntax.source import Source
+from goldgate.syntax.terms import Kind, Scope
 from goldgate.syntax.typescript_definitions import Definitions
 from goldgate.syntax.typescript_expressions import Expressions
 from goldgate.syntax.typescript_literals import key_name
 from goldgate.syntax.typescript_nodes import Pending, is_statement, operands, text, unwrap
-from goldgate.syntax.typescript_parser import parse, refuse_harmful_faults
+from goldgate.syntax.typescript_parser import find_faults, parse, refuse_harmful_faults
 
 _ASSIGNMENTS = ("assignment_expression", "augmented_assignment_expression")
 
 
-def read_typescript(source: Source) -> Program:
+def read_typescript(source: Source, *, despite_faults: bool = False) -> Program:
+    """With ``despite_faults``, a file that does not parse is read as far as it can be, and not refused."""
     root = parse(source)
-    refuse_harmful_faults(root, source)
+    faults = find_faults(root)
+    if not despite_faults:
+        refuse_harmful_faults(faults, source)
+
     program = Program(source, is_python=False)
-    Statements(program).read(root, program.scope)
+    statements = Statements(program)
+    statements.read(root, program.scope)
+    for fault in faults:
+        if fault.node.is_error:
+            statements.read_skipped(fault.node)
     return program
 
 
@@ -40,6 +48,15 @@ class Statements:
                 _READERS.get(node.type, Statements._children)(self, node, scope)
             else:
                 self._program.add(scope, name, self._expressions.term(node, scope, name))
+
+    def read_skipped(self, error: Node) -> None:
+        """Read what the parser skipped, unless it was met on the way. It is not known which scope that is in."""
+        nowhere = Scope(None, Kind.FUNCTION)
+        for child in error.named_children:
+            if child.type.endswith("identifier"):
+                self._program.unparsed_names.append(terms.Name(text(child), nowhere, child.start_byte, child.end_byte))
+        if error.id not in self._expressions.errors_read:
+            self.read(error, nowhere)
 
     def _read_later(self, nodes: list[Node], scope: Scope) -> None:
         for node in reversed(nodes):

@@ -3,8 +3,7 @@
 from tree_sitter import Node
 
 from goldgate.syntax.program import Program
-from goldgate.syntax.scopes import Kind, Scope
-from goldgate.syntax.terms import Class, Function, Instance, Name, Opaque, Term
+from goldgate.syntax.terms import Class, Function, Instance, Kind, Name, Opaque, Scope, Term
 from goldgate.syntax.typescript_literals import key_name
 from goldgate.syntax.typescript_nodes import Pending, operands, text, unwrap
 

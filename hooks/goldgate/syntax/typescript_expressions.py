@@ -5,9 +5,9 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from goldgate.syntax import terms
+from goldgate.syntax.names import is_plain_reference, last_name
 from goldgate.syntax.program import Program
-from goldgate.syntax.scopes import Scope
-from goldgate.syntax.terms import Entry, Term
+from goldgate.syntax.terms import Entry, Scope, Term
 from goldgate.syntax.typescript_definitions import Definitions
 from goldgate.syntax.typescript_literals import key_name, number_value, unescape
 from goldgate.syntax.typescript_nodes import Pending, is_statement, is_written, operands, text, unwrap
@@ -43,10 +43,10 @@ class Expressions:
         for target in self._definitions.targets(pattern, scope):
             term = self.term(target, scope)
             self._program.note_assignment(term)
-            if not terms.is_plain_reference(term):
+            if not is_plain_reference(term):
                 self._program.add(scope, None, term)
             if target == pattern:
-                name = terms.last_name(term)
+                name = last_name(term)
         return name
 
     def _field(self, node: Node, field: str, scope: Scope, name: str | None = None) -> Term:
@@ -139,7 +139,9 @@ class Expressions:
         name = key_name(key)
         value = self._field(member, "value", scope, name)
         if name is None:
-            return Entry(self._only_operand(key, scope), value)
+            # `[key]` is made a string just as `${key}` is.
+            hole = terms.Hole(self._only_operand(key, scope))
+            return Entry(terms.Interpolation([hole], key.start_byte, key.end_byte), value)
         return Entry(name, value)
 
     def _call(self, node: Node, scope: Scope) -> Term:
@@ -187,7 +189,10 @@ class Expressions:
         parts = [self._field(chain[-1], "left", scope)]
         for link in reversed(chain):
             parts.append(self._field(link, "right", scope))
-        return terms.Operation(operator, parts, node.start_byte, node.end_byte)
+        operation = terms.Operation(operator, parts, node.start_byte, node.end_byte)
+        if operator in ("??", "||"):
+            self._program.choices.append(operation)
+        return operation
 
     def _assignment(self, node: Node, scope: Scope) -> Term:
         name = self.assign(node.child_by_field_name("left"), scope)

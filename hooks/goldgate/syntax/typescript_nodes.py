@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from goldgate.syntax.scopes import Scope
+from goldgate.syntax.terms import Scope
 
 TYPES = frozenset(
     "abstract_method_signature asserts_annotation function_signature implements_clause index_signature "
@@ -63,9 +63,10 @@ def unwrap(node: Node) -> Node:
             inner = operands(node.child_by_field_name("arguments"))
         else:
             return node
-        if not inner:
+        parsed = [child for child in inner if not child.is_error]
+        if not parsed:
             return node
-        node = inner[0]
+        node = parsed[0]
 
 
 def _is_freeze(node: Node) -> bool:

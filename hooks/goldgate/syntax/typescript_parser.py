@@ -5,19 +5,17 @@ lost or misread by it: in a type, in the text of an element, or in a statement w
 """
 
 import re
-from functools import cache
 from typing import NamedTuple
 
-import tree_sitter_typescript
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from goldgate.core.filetypes import FileType, file_type
 from goldgate.syntax.source import Source
+from goldgate.syntax.typescript_grammar import parser
 from goldgate.syntax.typescript_nodes import TYPES, is_statement, text
 
 _LITERALS = frozenset(["string", "template_string", "number", "array", "object", '"', "'", "`"])
 _BODIES = ("statement_block", "class_body", "switch_body")
-_MEMBERS = ("method_definition", "public_field_definition")
 _BRACKETS = ("()", "[]", "{}")
 _ELEMENTS = ("jsx_element", "jsx_self_closing_element")
 _IMPORTED_TYPE = re.compile(rb"""((?:typeof|[<:|&]) ?)(import\((["'])[\w@./:~-]+\3\))""")
@@ -33,15 +31,14 @@ class Fault(NamedTuple):
 
 
 def parse(source: Source) -> Node:
-    # `<T>x` is a cast in TypeScript and an element everywhere else, so there are two grammars.
     has_elements = file_type(source.path) is not FileType.TYPESCRIPT
-    root = _parser(has_elements).parse(source.data).root_node
+    root = parser(has_elements=has_elements).parse(source.data).root_node
     if not root.has_error:
         return root
     mended = _around_known_gaps(source.data)
     if mended == source.data:
         return root
-    return _parser(has_elements).parse(mended).root_node
+    return parser(has_elements=has_elements).parse(mended).root_node
 
 
 def _around_known_gaps(code: bytes) -> bytes:
@@ -51,34 +48,24 @@ def _around_known_gaps(code: bytes) -> bytes:
     return code.replace(b"\0", b"\1")
 
 
-@cache
-def _parser(has_elements: bool) -> Parser:
-    if has_elements:
-        return Parser(Language(tree_sitter_typescript.language_tsx()))
-    return Parser(Language(tree_sitter_typescript.language_typescript()))
-
-
 def find_faults(root: Node) -> list[Fault]:
     """In source order, outer ones first."""
     faults = []
-    pending = [Fault(root, root)]
+    pending = [Fault(root, root)] if root.has_error else []
     while pending:
         node, region = pending.pop()
-        if region.type not in TYPES and _is_region(node):
-            region = node
         broken_children = [child for child in node.children if child.has_error or child.is_error]
         # A missing token that the grammar hides, such as an implied semicolon, shows only in its parent.
-        if node.is_error or node.is_missing or (node.has_error and not broken_children):
+        if node.is_error or not broken_children:
             faults.append(Fault(node, region))
         for child in reversed(broken_children):
-            stands_alone = child.is_error and node.type in ("program", *_BODIES) and region.type not in TYPES
-            pending.append(Fault(child, child if stands_alone else region))
+            pending.append(Fault(child, _region_of(child, node, region)))
     return faults
 
 
-def refuse_harmful_faults(root: Node, source: Source) -> None:
+def refuse_harmful_faults(faults: list[Fault], source: Source) -> None:
     cleared_regions: set[int] = set()
-    for fault in find_faults(root):
+    for fault in faults:
         if _is_harmful(fault, cleared_regions):
             language = "JavaScript" if file_type(source.path) is FileType.JAVASCRIPT else "TypeScript"
             place = source.place(fault.node.start_byte)
@@ -91,8 +78,13 @@ def _cause(node: Node, source: Source) -> str:
     return f"what starts with `{source.excerpt(node.start_byte, node.end_byte)[:40]}` is not understood"
 
 
-def _is_region(node: Node) -> bool:
-    return is_statement(node) or node.type in TYPES or node.type in _MEMBERS or node.type in _ELEMENTS
+def _region_of(node: Node, parent: Node, region_of_parent: Node) -> Node:
+    if region_of_parent.type in TYPES:
+        return region_of_parent
+    is_between_statements = parent.type in ("program", *_BODIES)
+    if is_between_statements or is_statement(node) or node.type in TYPES or node.type in _ELEMENTS:
+        return node
+    return region_of_parent
 
 
 def _is_harmful(fault: Fault, cleared_regions: set[int]) -> bool:
