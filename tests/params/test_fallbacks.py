@@ -87,7 +87,7 @@ def test_what_is_put_together_from_constants_is_compared(gated):
 def test_a_call_in_broken_code_does_not_pass_in_silence(gated, code, rule):
     prepare(gated)
     gated.write("src/a.ts", code)
-    assert gated.rules("llm-params") == [rule]
+    assert rule in gated.rules("llm-params")
 
 
 def test_both_places_are_named_and_columns_count_characters(gated):

@@ -25,17 +25,24 @@ class Evaluator:
         self._folder = folding.Folder(self._growth, is_python=program.is_python)
         self._depth = 0
         self._in_progress: set[int] = set()
+        self._circular: set[int] = set()
         # Both are keyed by id. The program keeps the terms alive, and `_values` the mappings.
         self._values: dict[int, Value] = {}
         self._members_by_name: dict[int, dict[str | None, Value]] = {}
 
     def value(self, term: Term) -> Value:
         """The value of one of the program's terms. It is worked out once."""
-        if id(term) not in self._values:
-            self._in_progress.add(id(term))
-            self._values[id(term)] = self._evaluate(term)
-            self._in_progress.remove(id(term))
-        return self._values[id(term)]
+        if id(term) in self._values:
+            return self._values[id(term)]
+
+        self._in_progress.add(id(term))
+        value = self._evaluate(term)
+        self._in_progress.remove(id(term))
+        if id(term) in self._circular and isinstance(term, terms.Name):
+            # A name that leads back to itself is shown where the circle starts.
+            value = self._computed(term, [])
+        self._values[id(term)] = value
+        return value
 
     def _evaluate(self, term: Term) -> Value:
         self._depth += 1
@@ -83,7 +90,10 @@ class Evaluator:
 
     def _constant(self, name: terms.Name) -> Value | None:
         term = self._constants.term(name)
-        if term is None or id(term) in self._in_progress:
+        if term is None:
+            return None
+        if id(term) in self._in_progress:
+            self._circular.add(id(term))
             return None
         if self._depth > terms.DEEPEST and id(term) not in self._values:
             return None
