@@ -15,6 +15,8 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
+from goldgate.params.javascript import Script
+
 from goldgate.core.document import walk
 from goldgate.core.errors import GoldgateError
 from goldgate.core.loading import load_document
@@ -27,7 +29,6 @@ from goldgate.lock.writer import dump_lock
 from goldgate.params.calls import find_calls
 from goldgate.params.formats.detect import read_prompt_file
 from goldgate.params.formats.files import PromptFiles
-from goldgate.params.javascript import Script
 from goldgate.params.listing import as_lines
 from goldgate.params.policy import Policy
 from goldgate.params.sources import Source
