@@ -13,25 +13,29 @@ from goldgate.core.filetypes import SUFFIXES, suffixes_of
 MODULES = own_source.modules()
 MAY_IMPORT = {
     "core": set(),
-    "pools": {"core"},
+    "extract": {"core"},
+    "syntax": {"core"},
+    "pools": {"core", "extract", "syntax"},
     "lock": {"core", "pools"},
-    "leak": {"core", "pools", "lock"},
+    "leak": {"core", "extract", "pools", "lock"},
     "runs": {"core", "schemas"},
-    "params": {"core"},
+    "params": {"core", "extract", "syntax"},
     "results": {"core", "lock", "leak"},
     "entry": {"core", "pools", "lock", "leak", "runs"},
-    "init": {"core", "pools", "lock", "leak", "runs", "params"},
+    "init": {"core", "extract", "pools", "lock", "leak", "runs", "params"},
     "review": {"core", "pools", "lock", "leak", "params"},
 }
 COMMAND_MODULES = {*COMMANDS, "main", "f4_schema", "golden_leak", "golden_lock", "llm_params"}
 
-NEVER = {"goldgate.results", "goldgate.init", "goldgate.review", "git", "jinja2", "jsonschema"}
+FOR_DOCUMENTS = {"chardet", "pyarrow", "pypdfium2", "python_calamine"}
+NEVER = {"goldgate.results", "goldgate.init", "goldgate.review", "git", "jinja2", "jsonschema", *FOR_DOCUMENTS}
 HEAVY = {"pytest", "yaml", "jsonschema_rs", "rapidfuzz", "ahocorasick_rs", "tree_sitter", "filelock", "multiprocessing"}
 POLICY = "examples/prompts/production/llm_params_policy.json"
 
 
 def is_entry_point(module):
-    return module.startswith(("goldgate.cli.", "goldgate.__")) or module == "goldgate.results.plugin"
+    is_command = module.startswith(("goldgate.cli.", "goldgate.__"))
+    return is_command or module in ("goldgate.results.plugin", "goldgate.extract.worker")
 
 
 def forbidden_imports(module, text):

@@ -185,7 +185,8 @@ def test_a_commit_of_text_files_imports_no_reader(pooled):
     pooled.write("a.md", f"日本語\n{ENGLISH}")
     pooled.write("b.txt", "wide".encode("utf-16"))
     pooled.write("c.png", b"\x89PNG\r\n\x1a\n\0\0")
-    result = pooled.run(sys.executable, "-X", "importtime", "-m", "goldgate.cli.golden_leak", "a.md", "b.txt", "c.png")
+    code = "from goldgate.cli.golden_leak import main; main()"
+    result = pooled.run(sys.executable, "-X", "importtime", "-c", code, "a.md", "b.txt", "c.png")
     assert "golden-consumed" in result.stdout and "goldgate.extract.stream" in result.stderr
     assert [library for library in NEW_LIBRARIES if library in result.stderr] == []
 

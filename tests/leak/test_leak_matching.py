@@ -183,7 +183,7 @@ def test_each_of_thousands_of_questions_on_one_template_is_found():
 @pytest.fixture(scope="module")
 def pool(corpus):
     file = corpus / "testkit/golden/Golden_Question_Pool_A_v1.1.md"
-    return {question.id: question.text for question in parse_pool(file.read_bytes(), file.name)}
+    return {question.id: question.text for question in parse_pool(file.read_bytes(), file.name).questions}
 
 
 def test_the_testkit_s_questions_in_other_words(pool):

@@ -35,16 +35,35 @@ VERSION_1 = f"""{{
   ]
 }}
 """
+VERSION_2 = f"""{{
+  "version": 2,
+  "files": {{
+    "a.csv": {{"sha256": "{"a" * 64}", "questions": true, "fields": ["問", "2"], "answer_field": "答"}},
+    "b.csv": {{"sha256": "{"b" * 64}", "questions": true, "answer_fields": ["truth", "answer"]}}
+  }},
+  "sets": {{}},
+  "moved": [],
+  "retired": [],
+  "allowed": [
+    {{"path": "log.md", "reason": "old", "pool": "a.csv", "question": "Q1", "question_sha256": "{"d" * 64}"}}
+  ]
+}}
+"""
 
 
 @pytest.mark.parametrize("save", [str.encode, *SAVED_AS.values()], ids=["plain", *SAVED_AS])
 def test_a_version_1_lock_opens_whole_however_it_was_saved(save):
-    assert dump_lock(parse_lock(save(VERSION_1))).decode() == VERSION_1
+    assert dump_lock(parse_lock(save(VERSION_1))).decode() == VERSION_1.replace('"version": 1', '"version": 2')
 
 
-@given(st.data())
-def test_the_reader_and_the_schema_agree(data):
-    value = data.draw(mutated(json.loads(VERSION_1)))
+def test_a_version_2_lock_is_written_as_it_was_read():
+    assert dump_lock(parse_lock(VERSION_2.encode())).decode() == VERSION_2
+
+
+@pytest.mark.parametrize("text", [VERSION_1, VERSION_2], ids=["1", "2"])
+@given(data=st.data())
+def test_the_reader_and_the_schema_agree(text, data):
+    value = data.draw(mutated(json.loads(text)))
     try:
         accepted = bool(parse_lock(json.dumps(value).encode()))
     except InputError:
@@ -160,7 +179,7 @@ def test_one_member_of_a_set_can_be_retired_and_frozen_anew(frozen):
         (None, "there is no golden.lock"),
         ("", "golden.lock:1:1: is empty"),
         ('{"version": 1, "files": {}}', "no file to check"),
-        ('{"version": 2, "future": 1}', "golden.lock:1:13: has format version 2"),
+        ('{"version": 3, "future": 1}', "golden.lock:1:13: has format version 3"),
         ('{"version": 1, "files": {"a": {"sha256": "x"}}}', "golden.lock:1:42:"),
         ('{"version": 1, "files": {"../a": {}}}', "not a path from the repository root"),
     ],
@@ -173,7 +192,7 @@ def test_without_a_usable_lock_nothing_passes(repo, lock, complaint):
 
 
 def test_a_newer_lock_is_never_overwritten(frozen):
-    frozen.write("golden.lock", '{"version": 2}')
+    frozen.write("golden.lock", '{"version": 3}')
     for command in (
         ("freeze", "one.md"),
         ("freeze", "--restore"),
@@ -181,4 +200,4 @@ def test_a_newer_lock_is_never_overwritten(frozen):
         ("init", "--yes"),
     ):
         assert "Upgrade goldgate" in frozen.run("goldgate", *command).stderr
-    assert frozen.read("golden.lock") == '{"version": 2}'
+    assert frozen.read("golden.lock") == '{"version": 3}'

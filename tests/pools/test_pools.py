@@ -3,6 +3,7 @@
 import pytest
 
 from goldgate.core.errors import InputError
+from goldgate.pools.question import Fields
 from goldgate.pools.read import parse_pool
 from support import SAVED_AS
 
@@ -42,12 +43,12 @@ POOLS = {
 def test_each_format_gives_line_id_and_text_however_it_was_saved(name):
     text, places = POOLS[name]
     for save in (str.encode, lambda text: text.encode("cp932"), *SAVED_AS.values()):
-        found = [(each.line, each.id, each.text) for each in parse_pool(save(text), name)]
+        found = [(question.line, question.id, question.text) for question in parse_pool(save(text), name).questions]
         assert found == [(*places[0], A), (*places[1], B)]
 
 
 def test_a_wrapped_item_is_one_question_without_its_answer():
-    [question] = parse_pool(f"- **Q1.** {A}\n  {B}\n  回答: 北口\n".encode(), "a.md")
+    [question] = parse_pool(f"- **Q1.** {A}\n  {B}\n  回答: 北口\n".encode(), "a.md").questions
     assert question.text == f"{A}\n{B}"
 
 
@@ -56,7 +57,7 @@ def test_a_wrapped_item_is_one_question_without_its_answer():
     [("a.csv", f"question,本文\nx,{A}", "本文"), ("a.yaml", f"- {{a: {{t: {A}}}, b: {{t: x}}}}", "a.t")],
 )
 def test_a_named_field_wins(name, text, field):
-    assert [each.text for each in parse_pool(text.encode(), name, field)] == [A]
+    assert [question.text for question in parse_pool(text.encode(), name, Fields((field,))).questions] == [A]
 
 
 @pytest.mark.parametrize(
@@ -66,14 +67,15 @@ def test_a_named_field_wins(name, text, field):
         ("a.txt", "???\n", "no question was found"),
         ("a.json", '[{"title": "x"}]', "--field"),
         ("a.jsonl", '{"question": "x"}\n{', "a.jsonl:2:2"),
-        ("a.csv", "title,body\nx,y", 'this row has ["title", "body"]'),
+        ("a.csv", "title,body\nx,y", '--field body  such as "y"'),
         ("a.csv", f"id,question\n1,{B}", "a.csv:2:1: this row has 3 cells"),
         ("a.csv", 'id,question\n1,"open\n2,x', "a.csv:2:1: the quotes"),
-        ("a.xlsx", "PK\0\0", "is binary"),
+        ("a.xlsx", "PK\0\0", "is damaged"),
+        ("a.txt", "a\0\0\0b\0\1", "is binary"),
         ("a.txt", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
     ],
 )
 def test_a_pool_that_cannot_be_read_says_why(name, text, complaint):
     with pytest.raises(InputError) as caught:
         parse_pool(text.encode(), name)
-    assert complaint in f"{caught.value.message} {caught.value.hint}"
+    assert complaint in f"{caught.value.message} {caught.value.details} {caught.value.hint}"

@@ -4,6 +4,7 @@ import os
 
 from goldgate.cli.common import Argv, command, new_parser
 from goldgate.cli.console import say, showing_progress
+from goldgate.cli.upgrade import say_if_upgraded
 from goldgate.cli.uses import use_lines
 from goldgate.core.errors import GoldgateError
 from goldgate.core.git import Repo
@@ -48,6 +49,7 @@ def main(argv: Argv) -> int:
             matched = len(tracked_files_under(repo, glob))
             lines = [f"Allowed {glob}, which matches {count(matched, 'tracked file')} now."]
     say(*lines, "golden.lock is staged.")
+    say_if_upgraded(lock)
     return 0
 
 

@@ -106,6 +106,7 @@ def _run_and_explain(prog: str, run: Callable[[Argv], int], argv: Argv) -> int:
             raise
         explained = _explain(error)
         lines = [f"{prog}: error: {explained.message}"]
+        lines += [f"    {detail}" for detail in explained.details]
         if explained.hint:
             lines.append(f"    {explained.hint}")
         console.say(*lines, stream=sys.stderr)

@@ -4,7 +4,8 @@ import sys
 
 from goldgate.cli.common import Argv, command, new_parser
 from goldgate.cli.console import say, showing_progress
-from goldgate.cli.uses import use_lines
+from goldgate.cli.upgrade import say_if_upgraded
+from goldgate.cli.uses import unchecked_lines, use_lines
 from goldgate.core.errors import GoldgateError
 from goldgate.core.git import Repo
 from goldgate.init.apply import apply_plan
@@ -49,9 +50,12 @@ def main(argv: Argv) -> int:
 
     origin = _origin(options.repo, options.rev) if plan.needs_origin else Origin()
     with showing_progress():
-        uses = apply_plan(repo, plan, origin)
-    if uses:
-        say("These uses of Golden questions are now allowed; any new one fails:", *use_lines(uses), "")
+        lock, search = apply_plan(repo, plan, origin)
+    if search.uses:
+        say("These uses of Golden questions are now allowed; any new one fails:", *use_lines(search.uses), "")
+    say(*unchecked_lines(search.files))
+    if lock:
+        say_if_upgraded(lock)
     if origin.is_local:
         advice = "Before you push, change `repo:` to a URL that your team has."
         say(f"The hooks come from {origin.url} on this computer. {advice}")

@@ -8,6 +8,7 @@ from goldgate.cli.common import Argv, Main, command, new_parser
 COMMANDS = {
     "init": "set goldgate up in this repository",
     "status": "show what is frozen, allowed and audited",
+    "questions": "show what is read from a question pool",
     "freeze": "add files, a closed set or a question pool to golden.lock",
     "move": "move frozen content",
     "retire": "take a path out of the lock, with a reason",
@@ -21,7 +22,7 @@ COMMANDS = {
 @command("goldgate")
 def main(argv: Argv) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
-    listing = "".join(f"\n  {name:<8}{job}" for name, job in COMMANDS.items())
+    listing = "".join(f"\n  {name:<11}{job}" for name, job in COMMANDS.items())
     parser = new_parser(
         "goldgate",
         f"Guard LLM and RAG evaluation that is kept in git.\n\ncommands:{listing}",

@@ -2,12 +2,12 @@
 
 from goldgate.cli.common import Argv, command, new_parser
 from goldgate.cli.console import say, showing_progress
+from goldgate.cli.upgrade import say_if_upgraded
 from goldgate.core.git import Repo
 from goldgate.core.paths import nfc, relative
 from goldgate.core.quoting import count
 from goldgate.lock.edit.move import move
-from goldgate.lock.edit.transaction import exclusive
-from goldgate.lock.reader import load_lock_or_empty
+from goldgate.lock.edit.transaction import exclusive, load_for_editing
 
 
 @command("goldgate move")
@@ -25,6 +25,8 @@ def main(argv: Argv) -> int:
     old = nfc(relative(repo.root, options.old))
     new = nfc(relative(repo.root, options.new))
     with showing_progress(), exclusive(repo):
-        moved = move(repo, load_lock_or_empty(repo.root), old, new)
+        lock = load_for_editing(repo)
+        moved = move(repo, lock, old, new)
     say(f"Moved {old} to {moved.get(old, new)} ({count(len(moved), 'file')}). The move and golden.lock are staged.")
+    say_if_upgraded(lock)
     return 0

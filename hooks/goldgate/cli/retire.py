@@ -2,6 +2,7 @@
 
 from goldgate.cli.common import Argv, command, new_parser
 from goldgate.cli.console import say, showing_progress
+from goldgate.cli.upgrade import say_if_upgraded
 from goldgate.core.git import Repo
 from goldgate.core.paths import nfc, relative
 from goldgate.core.quoting import count
@@ -25,4 +26,5 @@ def main(argv: Argv) -> int:
     with showing_progress(), editing(repo) as lock:
         files = retire(repo, lock, path, options.reason)
     say(f"Retired {path} ({count(len(files), 'file')}). golden.lock is staged.")
+    say_if_upgraded(lock)
     return 0

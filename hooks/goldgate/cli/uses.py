@@ -2,9 +2,50 @@
 
 from collections.abc import Sequence
 
-from goldgate.leak.uses import Use
+from goldgate.cli.console import say, showing_progress
+from goldgate.core.git import Repo
+from goldgate.core.quoting import count
+from goldgate.leak.search import ScannedFile
+from goldgate.leak.uses import Use, find_uses_of, golden_questions
+from goldgate.lock.lockfile import Lock
+from goldgate.pools.question import Question
 
 _MOST_LISTED = 50
+
+
+def say_where_used(repo: Repo, lock: Lock, pools: Sequence[str]) -> None:
+    with showing_progress():
+        search = find_uses_of(repo, lock, pools)
+        shared = _shared_lines(golden_questions(repo, lock), pools)
+    unchecked = unchecked_lines(search.files)
+
+    say(*shared)
+    if search.allowed:
+        names = sorted({use.place.path for use in search.allowed})
+        say(f"They are used in {count(len(names), 'allowed file')}: {some_of(names)}")
+    if search.uses:
+        say("They are already used here:", *use_lines(search.uses))
+        say('Remove those uses, or accept them: goldgate allow --existing --reason "why"')
+    if not (shared or search.allowed or search.uses):
+        files = "tracked file that could be searched" if unchecked else "tracked file"
+        say(f"No other {files} uses them.")
+    say(*unchecked)
+
+
+def _shared_lines(questions: Sequence[Question], pools: Sequence[str]) -> list[str]:
+    """Pools are not searched, so a question that two of them hold is named here or nowhere."""
+    digests: dict[str, set[str]] = {}
+    for question in questions:
+        digests.setdefault(question.pool, set()).add(question.sha256)
+
+    lines = []
+    others = dict(digests)
+    for pool in pools:
+        del others[pool]
+        for other, other_digests in others.items():
+            if shared := len(digests[pool] & other_digests):
+                lines.append(f"The pool {other} holds {shared:,} of the questions of {pool} too.")
+    return lines
 
 
 def use_lines(uses: Sequence[Use]) -> list[str]:
@@ -16,3 +57,15 @@ def use_lines(uses: Sequence[Use]) -> list[str]:
     if len(uses) > _MOST_LISTED:
         lines.append(f"  and {len(uses) - _MOST_LISTED:,} more")
     return lines
+
+
+def unchecked_lines(files: Sequence[ScannedFile]) -> list[str]:
+    names = [file.name for file in files if file.unchecked or file.error]
+    if not names:
+        return []
+    return [f"{count(len(names), 'file')} could not be searched whole ({some_of(names)}); `golden-leak` says why."]
+
+
+def some_of(names: Sequence[str]) -> str:
+    shown = ", ".join(names[:3])
+    return shown if len(names) <= 3 else f"{shown} and {len(names) - 3:,} more"

@@ -1,8 +1,13 @@
 """The errors that goldgate expects, and reports without a traceback."""
 
+from collections.abc import Sequence
+
 
 class GoldgateError(Exception):
     """The command cannot do its job. The command line turns this into exit status 2."""
+
+    details: Sequence[str] = ()
+    """Lines to print between the message and the hint."""
 
     def __init__(self, message: str, hint: str | None = None) -> None:
         super().__init__(message)

@@ -95,7 +95,10 @@ DATA = (*RECORDS, *PROSE, FileType.YAML, FileType.CSV, FileType.NOTEBOOK)
 TEXT_DATA = (*DATA, FileType.TOML, FileType.PROMPTY, FileType.DOTPROMPT, FileType.OTHER_TEXT)
 """Names that promise text, so that binary content under one is worth a word."""
 
-SOURCE_CODE = (FileType.PYTHON, FileType.TYPESCRIPT, FileType.TSX, FileType.JAVASCRIPT, FileType.OTHER_SOURCE)
+PARSED_SOURCE = (FileType.PYTHON, FileType.TYPESCRIPT, FileType.TSX, FileType.JAVASCRIPT)
+"""The languages that `syntax` reads."""
+
+SOURCE_CODE = (*PARSED_SOURCE, FileType.OTHER_SOURCE)
 
 _BY_SUFFIX = {suffix: kind for kind, suffixes in SUFFIXES.items() for suffix in suffixes}
 

@@ -55,7 +55,7 @@ def check_questions(repo: Repo, runs: list[Run]) -> list[Finding]:
                 for number in _copied_questions(matcher, text.value):
                     question = questions[number]
                     place = evidence.document.place(text.keys, key=text.is_key)
-                    message = f"the Golden question {question.id} ({question.pool}:{question.line}) was consumed"
+                    message = f"the Golden question {question.id} ({question.place}) was consumed"
                     findings.append(QUESTION_CONSUMED.finding(place, message))
     return findings
 

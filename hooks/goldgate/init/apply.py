@@ -1,5 +1,7 @@
 """Carrying the plan out: all of it, or none."""
 
+from typing import NamedTuple
+
 from goldgate.core.git import Repo
 from goldgate.core.hookconfig import CONFIG
 from goldgate.core.text import decode
@@ -8,15 +10,21 @@ from goldgate.init.config import Config
 from goldgate.init.origin import Origin
 from goldgate.init.plan import Plan, config_bytes
 from goldgate.leak.allow import allow_uses
-from goldgate.leak.uses import Use, find_uses_of
+from goldgate.leak.uses import Search, find_uses_of
 from goldgate.lock.edit.freeze import freeze
-from goldgate.lock.edit.transaction import exclusive, save
+from goldgate.lock.edit.transaction import exclusive, load_for_editing, save
 from goldgate.lock.lockfile import Lock
-from goldgate.lock.reader import load_lock_or_empty
 
 
-def apply_plan(repo: Repo, plan: Plan, origin: Origin) -> list[Use]:
-    """Write and stage the lock, the policy and the configuration. Returns the uses that were allowed."""
+class Applied(NamedTuple):
+    lock: Lock | None
+    """None if it did not change."""
+    search: Search
+    """Its uses are now allowed."""
+
+
+def apply_plan(repo: Repo, plan: Plan, origin: Origin) -> Applied:
+    """Write and stage the lock, the policy and the configuration."""
     with exclusive(repo):
         other_files = {}
         if plan.prompts.policy:
@@ -26,22 +34,22 @@ def apply_plan(repo: Repo, plan: Plan, origin: Origin) -> list[Use]:
             other_files[CONFIG] = _edited_config(repo, plan, origin)
 
         lock = None
-        uses = []
+        search = Search([], [])
         if plan.assets.to_freeze:
-            lock = load_lock_or_empty(repo.root)
-            uses = _freeze_assets(repo, lock, plan.assets)
+            lock = load_for_editing(repo)
+            search = _freeze_assets(repo, lock, plan.assets)
         save(repo, lock, other_files)
-    return uses
+    return Applied(lock, search)
 
 
-def _freeze_assets(repo: Repo, lock: Lock, assets: Assets) -> list[Use]:
+def _freeze_assets(repo: Repo, lock: Lock, assets: Assets) -> Search:
     freeze(repo, lock, list(assets.to_freeze), include_untracked=False)
     if not assets.pools:
-        return []
+        return Search([], [])
     freeze(repo, lock, list(assets.pools), as_pools=True)
-    uses = find_uses_of(repo, lock, assets.pools)
-    allow_uses(lock, uses, "in use before goldgate init")
-    return uses
+    search = find_uses_of(repo, lock, assets.pools)
+    allow_uses(lock, search.uses, "in use before goldgate init")
+    return search
 
 
 def _edited_config(repo: Repo, plan: Plan, origin: Origin) -> bytes:

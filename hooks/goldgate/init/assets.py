@@ -14,8 +14,8 @@ from goldgate.core.paths import is_under, parents
 from goldgate.core.quoting import count, show
 from goldgate.init.sniff import head, metadata
 from goldgate.lock.lockfile import LOCK, Lock, is_lockable
-from goldgate.pools.question import Question
-from goldgate.pools.read import read_pool
+from goldgate.pools.load import read_pool
+from goldgate.pools.question import Fields, Question
 
 _GOLDEN_FOLDER = re.compile(r"(?i)goldens?(?:[-_ ]?(?:sets?|data|dataset|assets|questions|docs|documents))?|ゴールデン")
 _ABOUT_THE_FOLDER = re.compile(r"(?i)(?:readme|changelog|licen[cs]e|contributing)(?:\..*)?|\..*")
@@ -132,7 +132,7 @@ def _pool_questions(repo: Repo, name: str, declaration: dict[str, Any]) -> list[
 
 def _readable_questions(repo: Repo, name: str) -> list[Question]:
     try:
-        return read_pool(repo, name)
+        return read_pool(repo, name, Fields()).questions
     except InputError:
         return []
 

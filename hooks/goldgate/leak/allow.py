@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from goldgate.core.errors import GoldgateError
 from goldgate.core.git import Repo
+from goldgate.core.paths import nfc
 from goldgate.core.quoting import did_you_mean
 from goldgate.leak.exemptions import Pair, glob_covers
 from goldgate.leak.uses import Use, find_uses
@@ -20,10 +21,12 @@ def allow_glob(lock: Lock, glob: str, reason: str) -> None:
 
 def allow_uses(lock: Lock, uses: Iterable[Use], reason: str) -> int:
     """Allow just these pairs of file and question, and return how many they are."""
-    pairs = {use.pair for use in uses}
-    for pair in pairs:
-        lock.allowed.append(QuestionAllowance(pair.path, reason, pair.pool, pair.question))
-    return len(pairs)
+    ids: dict[Pair, str] = {}
+    for use in uses:
+        ids.setdefault(use.pair, str(use.question.id))
+    for pair, question_id in ids.items():
+        lock.allowed.append(QuestionAllowance(pair.path, reason, pair.pool, question_id, pair.question_sha256))
+    return len(ids)
 
 
 def disallow(lock: Lock, glob: str) -> int:
@@ -45,12 +48,13 @@ def tracked_files_under(repo: Repo, glob: str) -> list[str]:
 
 
 def stale_allowances(repo: Repo, lock: Lock) -> set[Allowance]:
-    """The allowances that cover no use any more."""
+    """The allowances that cover no use, and no file that cannot be searched. They have to be tied to their text."""
     if not lock.pools or not lock.allowed:
         return set(lock.allowed)
     search = find_uses(repo, lock, _allowed_files(repo, lock), allowed_too=True)
     pairs = {use.pair for use in search.uses}
-    return {allowance for allowance in lock.allowed if not _covers_any(allowance, pairs)}
+    unchecked = [nfc(file.name) for file in search.files if file.unchecked]
+    return {allowance for allowance in lock.allowed if not _covers_any(allowance, pairs, unchecked)}
 
 
 def _allowed_files(repo: Repo, lock: Lock) -> list[str]:
@@ -63,7 +67,8 @@ def _allowed_files(repo: Repo, lock: Lock) -> list[str]:
     return names
 
 
-def _covers_any(allowance: Allowance, pairs: set[Pair]) -> bool:
+def _covers_any(allowance: Allowance, pairs: set[Pair], unchecked: list[str]) -> bool:
     if isinstance(allowance, QuestionAllowance):
         return Pair.allowed_by(allowance) in pairs
-    return any(glob_covers(allowance.path, pair.path) for pair in pairs)
+    paths = {pair.path for pair in pairs}.union(unchecked)
+    return any(glob_covers(allowance.path, path) for path in paths)

@@ -15,11 +15,11 @@ class Pair(NamedTuple):
 
     path: str
     pool: str
-    question: str
+    question_sha256: str | None
 
     @classmethod
     def allowed_by(cls, allowance: QuestionAllowance) -> "Pair":
-        return cls(allowance.path, allowance.pool, allowance.question)
+        return cls(allowance.path, allowance.pool, allowance.question_sha256)
 
 
 class Exemptions:

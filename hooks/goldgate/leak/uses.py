@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from goldgate.core.errors import GoldgateError
 from goldgate.core.findings import Place
 from goldgate.core.git import Repo
 from goldgate.core.paths import nfc
@@ -12,9 +11,10 @@ from goldgate.leak.exemptions import Exemptions, Pair
 from goldgate.leak.match.pattern import COPY
 from goldgate.leak.scan import scan
 from goldgate.leak.search import ScannedFile
-from goldgate.lock.lockfile import LOCK, Lock
+from goldgate.lock.lockfile import Lock, no_pool
+from goldgate.lock.upgrade import tied_allowances
+from goldgate.pools.load import frozen_questions, pool_bytes
 from goldgate.pools.question import Question
-from goldgate.pools.read import read_pool
 
 
 class Use(NamedTuple):
@@ -30,27 +30,29 @@ class Use(NamedTuple):
 
     @property
     def pair(self) -> Pair:
-        return Pair(nfc(self.place.path), self.question.pool, str(self.question.id))
+        return Pair(nfc(self.place.path), self.question.pool, self.question.sha256)
 
 
 class Search(NamedTuple):
     files: list[ScannedFile]
     uses: list[Use]
+    allowed: Sequence[Use] = ()
+    """The uses that an allowance covers, if they were looked for."""
 
 
 def golden_questions(repo: Repo, lock: Lock) -> list[Question]:
     if not lock.pools:
-        raise GoldgateError(f"{LOCK} marks no question pool", "Mark one: goldgate freeze --questions PATH")
+        raise no_pool()
     questions = []
     for path, entry in sorted(lock.pools.items()):
-        questions += read_pool(repo, path, entry.field)
+        questions += frozen_questions(repo, pool_bytes(repo, path), path, entry.fields)
     return questions
 
 
 def find_uses(repo: Repo, lock: Lock, names: Sequence[str] | None = None, *, allowed_too: bool = False) -> Search:
     """Search these files, or all tracked files."""
     questions = golden_questions(repo, lock)
-    exemptions = Exemptions(repo, lock, [] if allowed_too else lock.allowed)
+    exemptions = Exemptions(repo, lock, [] if allowed_too else tied_allowances(repo, lock))
     if names is None:
         names = on_disk(repo, repo.tracked())
     to_search = [name for name in dict.fromkeys(names) if not exemptions.cover_file(name)]
@@ -67,10 +69,23 @@ def find_uses(repo: Repo, lock: Lock, names: Sequence[str] | None = None, *, all
     return Search(files, uses)
 
 
-def find_uses_of(repo: Repo, lock: Lock, pools: Iterable[str]) -> list[Use]:
-    """The uses, in all tracked files, of the questions of just these pools."""
+def find_uses_of(repo: Repo, lock: Lock, pools: Iterable[str]) -> Search:
+    """Search all tracked files for the questions of just these pools. Files that may use any are searched too."""
     paths = {nfc(pool) for pool in pools}
-    return [use for use in find_uses(repo, lock).uses if use.question.pool in paths]
+    search = find_uses(repo, lock, allowed_too=True)
+    exemptions = Exemptions(repo, lock, tied_allowances(repo, lock))
+
+    uses = []
+    allowed = []
+    for use in search.uses:
+        if use.question.pool not in paths:
+            continue
+        if exemptions.cover_file(use.place.path) or exemptions.cover_pair(use.pair):
+            allowed.append(use)
+        else:
+            uses.append(use)
+    files = [file for file in search.files if not exemptions.cover_file(file.name)]
+    return Search(files, uses, allowed)
 
 
 def on_disk(repo: Repo, names: Iterable[str]) -> list[str]:

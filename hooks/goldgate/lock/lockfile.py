@@ -4,11 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from goldgate.core.errors import GoldgateError
 from goldgate.core.paths import parents
+from goldgate.pools.question import Fields, text_digest
 
 LOCK = "golden.lock"
-VERSION = 1
+VERSION = 2
 RESTORE = "goldgate freeze --restore"
+NO_QUESTION = text_digest("")
+"""What an allowance of version 1 is tied to if its pool has no question with its id."""
 
 # An empty, "." or ".." part, a drive, or a NUL. A backslash counts as a separator, as it does on Windows.
 _BAD_PATH = re.compile(r"(?:^|[/\\])\.{0,2}(?:[/\\]|$)|^[A-Za-z]:|\0")
@@ -19,8 +23,7 @@ class Entry(NamedTuple):
 
     sha256: str
     is_pool: bool = False
-    field: str | None = None
-    """Where a pool keeps its questions, if that was named."""
+    fields: Fields = Fields()
 
 
 class FrozenFile(NamedTuple):
@@ -77,6 +80,9 @@ class QuestionAllowance(NamedTuple):
     reason: str
     pool: str
     question: str
+    """The id or number that the question had when it was allowed."""
+    question_sha256: str | None = None
+    """The digest of its text, by which it is known. Version 1 has none; see `upgrade.tied_allowances`."""
 
 
 Allowance = GlobAllowance | QuestionAllowance
@@ -84,6 +90,8 @@ Allowance = GlobAllowance | QuestionAllowance
 
 class Lock:
     def __init__(self) -> None:
+        self.version = VERSION
+        """The one that it was read in. It is always written in the newest."""
         self.files: dict[str, Entry] = {}
         self.sets: dict[str, list[str]] = {}
         """Each closed folder, with the names in it that were retired one by one and so may stay."""
@@ -133,6 +141,10 @@ class Lock:
     def remove_retired_member(self, folder: str, path: str) -> None:
         removed = member_name(folder, path)
         self.sets[folder] = [name for name in self.sets[folder] if name != removed]
+
+
+def no_pool() -> GoldgateError:
+    return GoldgateError(f"{LOCK} marks no question pool", "Mark one: goldgate freeze --questions PATH")
 
 
 def member_name(folder: str, path: str) -> str:

@@ -30,8 +30,11 @@ from goldgate.lock.lockfile import (
     Subject,
     is_lockable,
 )
+from goldgate.pools.question import Fields
 
 _REBUILD = f"Rebuild it from git, both sides of a merge included: {RESTORE}"
+_ABOUT_A_POOL = ("questions", "field", "fields", "answer_field", "answer_fields")
+_ABOUT_A_QUESTION = ("pool", "question", "question_sha256")
 _DIGEST = re.compile("[0-9a-f]{64}")
 
 
@@ -68,10 +71,11 @@ def parse_lock(data: bytes) -> Lock:
 
     shape = Shape(document, _REBUILD)
     top = shape.typed(document.value, dict, ())
-    _check_version(shape, top.get("version"))
+    version = _version(shape, top.get("version"))
     shape.fields(top, (), required=("version", "files"), optional=("sets", "moved", "retired", "allowed"))
 
     lock = Lock()
+    lock.version = version
     lock.files = _files(shape, top["files"])
     lock.sets = _sets(shape, top.get("sets", {}))
     for keys, fields in _records(shape, "moved", required=("path", "to"), optional=("sha256",)):
@@ -80,18 +84,19 @@ def parse_lock(data: bytes) -> Lock:
     for keys, fields in _records(shape, "retired", required=("path", "reason"), optional=("sha256",)):
         subject = _subject(shape, fields, keys)
         lock.retired.append(Retirement(subject, _reason(shape, fields, keys)))
-    for keys, fields in _records(shape, "allowed", required=("path", "reason"), optional=("pool", "question")):
+    for keys, fields in _records(shape, "allowed", required=("path", "reason"), optional=_ABOUT_A_QUESTION):
         lock.allowed.append(_allowance(shape, fields, keys))
     return lock
 
 
-def _check_version(shape: Shape, version: object) -> None:
+def _version(shape: Shape, version: object) -> int:
     if type(version) is int and version > VERSION:
         _, line, column = shape.document.place(("version",))
         cause = f"has format version {version}, which is newer than the {VERSION} that this goldgate reads"
         raise NewerLockError(LOCK, cause, line, column, "Upgrade goldgate, for example: pre-commit autoupdate")
-    if type(version) is not int or version != VERSION:
-        raise shape.error(("version",), f'"version" must be {VERSION}')
+    if type(version) is not int or version < 1:
+        raise shape.error(("version",), f'"version" must be a whole number from 1 to {VERSION}')
+    return version
 
 
 def _files(shape: Shape, listed: Any) -> dict[str, Entry]:
@@ -131,10 +136,20 @@ def _plain_entries(listed: dict[str, Any]) -> dict[str, str]:
 
 
 def _entry(shape: Shape, fields: Any, keys: Keys) -> Entry:
-    shape.fields(fields, keys, required=("sha256",), optional=("questions", "field"))
+    shape.fields(fields, keys, required=("sha256",), optional=_ABOUT_A_POOL)
     is_pool = shape.typed(fields.get("questions", False), bool, (*keys, "questions"))
-    shape.typed(fields.get("field", ""), str, (*keys, "field"))
-    return Entry(_digest(shape, fields, keys), is_pool, fields.get("field"))
+    questions = _field_names(shape, fields, keys, one="field", several="fields")
+    answers = _field_names(shape, fields, keys, one="answer_field", several="answer_fields")
+    return Entry(_digest(shape, fields, keys), is_pool, Fields(questions, answers))
+
+
+def _field_names(shape: Shape, fields: dict[str, Any], keys: Keys, one: str, several: str) -> tuple[str, ...]:
+    names = []
+    if one in fields:
+        names.append(shape.typed(fields[one], str, (*keys, one)))
+    for index, name in enumerate(shape.typed(fields.get(several, []), list, (*keys, several))):
+        names.append(shape.typed(name, str, (*keys, several, index)))
+    return tuple(name for name in names if name)
 
 
 def _sets(shape: Shape, listed: Any) -> dict[str, list[str]]:
@@ -175,9 +190,12 @@ def _allowance(shape: Shape, fields: dict[str, str], keys: Keys) -> Allowance:
     reason = _reason(shape, fields, keys)
     if ("pool" in fields) != ("question" in fields):
         raise shape.error(keys, '"pool" and "question" go together')
-    if "pool" in fields:
-        return QuestionAllowance(path, reason, nfc(fields["pool"]), fields["question"])
-    return GlobAllowance(path, reason)
+    if "pool" not in fields and "question_sha256" in fields:
+        raise shape.error(keys, '"question_sha256" needs "pool" and "question"')
+    if "pool" not in fields:
+        return GlobAllowance(path, reason)
+    digest = _digest(shape, fields, keys, "question_sha256") if "question_sha256" in fields else None
+    return QuestionAllowance(path, reason, nfc(fields["pool"]), fields["question"], digest)
 
 
 def _reason(shape: Shape, fields: dict[str, str], keys: Keys) -> str:
@@ -186,10 +204,10 @@ def _reason(shape: Shape, fields: dict[str, str], keys: Keys) -> str:
     return fields["reason"]
 
 
-def _digest(shape: Shape, fields: dict[str, Any], keys: Keys) -> str:
-    digest = fields["sha256"]
+def _digest(shape: Shape, fields: dict[str, Any], keys: Keys, key: str = "sha256") -> str:
+    digest = fields[key]
     if type(digest) is not str or not _DIGEST.fullmatch(digest):
-        raise shape.error((*keys, "sha256"), f"{show(digest)} is not a SHA-256 digest in lower-case hex")
+        raise shape.error((*keys, key), f"{show(digest)} is not a SHA-256 digest in lower-case hex")
     return digest
 
 

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from goldgate.lock.lockfile import VERSION, Entry, FrozenFile, Lock, Move, Record
+from goldgate.lock.lockfile import VERSION, Allowance, Entry, FrozenFile, Lock, Move, Record
 
 
 def dump_lock(lock: Lock) -> bytes:
@@ -11,7 +11,7 @@ def dump_lock(lock: Lock) -> bytes:
     sets = [f"{_json(folder)}: {_json(_set_fields(retired))}" for folder, retired in sorted(lock.sets.items())]
     moved = [_json(_record_fields(move)) for move in lock.moved]
     retired = [_json(_record_fields(retirement)) for retirement in lock.retired]
-    allowed = {_json(allowance._asdict()) for allowance in lock.allowed}
+    allowed = {_json(_allowance_fields(allowance)) for allowance in lock.allowed}
     sections = [
         f'  "version": {VERSION}',
         _section("files", "{}", files),
@@ -28,9 +28,19 @@ def _entry_fields(entry: Entry) -> dict[str, Any]:
     fields: dict[str, Any] = {"sha256": entry.sha256}
     if entry.is_pool:
         fields["questions"] = True
-    if entry.field is not None:
-        fields["field"] = entry.field
+    fields |= _field_names(entry.fields.questions, one="field", several="fields")
+    fields |= _field_names(entry.fields.answers, one="answer_field", several="answer_fields")
     return fields
+
+
+def _field_names(names: tuple[str, ...], one: str, several: str) -> dict[str, Any]:
+    if len(names) > 1:
+        return {several: names}
+    return {one: names[0]} if names else {}
+
+
+def _allowance_fields(allowance: Allowance) -> dict[str, Any]:
+    return {key: value for key, value in allowance._asdict().items() if value is not None}
 
 
 def _set_fields(retired: list[str]) -> dict[str, Any]:

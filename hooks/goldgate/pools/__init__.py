@@ -1,1 +1,1 @@
-"""The questions of a pool: one reader per format, chosen in `read`."""
+"""The questions of a pool. `read` chooses a reader from `formats`, and most of those hand a tree to `records`."""

@@ -1,6 +1,28 @@
-"""A Golden question."""
+"""What reading a pool gives."""
 
+import hashlib
+from collections.abc import Sequence
 from typing import NamedTuple
+
+from goldgate.core.errors import InputError
+from goldgate.core.paths import nfc
+
+
+class Fields(NamedTuple):
+    """The keys or columns that hold a pool's questions and answers. Without any, the usual names are looked for."""
+
+    questions: tuple[str, ...] = ()
+    answers: tuple[str, ...] = ()
+
+    def over(self, recorded: "Fields") -> "Fields":
+        """These fields and, where none is named, the recorded ones."""
+        return Fields(self.questions or recorded.questions, self.answers or recorded.answers)
+
+
+class Position(NamedTuple):
+    line: int | None
+    location: str | None = None
+    """The place in a file that has no lines, such as ``Sheet1!B7``."""
 
 
 class Question(NamedTuple):
@@ -11,16 +33,61 @@ class Question(NamedTuple):
     text: str
     answer: str | None = None
     location: str | None = None
-    """Its place in a pool that has no lines, such as ``Sheet1!B7``."""
+
+    @property
+    def place(self) -> str:
+        return f"{self.pool}:{self.location or self.line}"
+
+    @property
+    def sha256(self) -> str:
+        return text_digest(self.text)
+
+
+class Skipped(NamedTuple):
+    """A record, or a text that reads as a question, which is not among the pool's questions."""
+
+    pool: str
+    line: int | None
+    location: str | None
+    reason: str
 
     @property
     def place(self) -> str:
         return f"{self.pool}:{self.location or self.line}"
 
 
-class Found(NamedTuple):
-    """A question as a format's reader finds it, before it is numbered."""
+class Reading:
+    """A pool as it was read. Its reader fills it in."""
 
-    line: int
-    id: str | int | None
-    text: str
+    def __init__(self, pool: str) -> None:
+        self.pool = pool
+        self.questions: list[Question] = []
+        self.skipped: list[Skipped] = []
+        self.fields = Fields()
+        """What the lock records: the fields that were named or guessed, and those in which answers were found."""
+        self.found_under: list[str] = []
+        """The keys or columns in which the questions stood, usual names included."""
+        self.other_fields: list[str] = []
+        """Fields of the same records that read as questions too, and were not taken."""
+
+    def add(self, position: Position, own_id: str | int | None, text: str, answer: str | None = None) -> None:
+        question_id = len(self.questions) + 1 if own_id is None else own_id
+        answer = (answer or "").strip() or None
+        self.questions.append(Question(self.pool, position.line, question_id, text.strip(), answer, position.location))
+
+    def skip(self, position: Position, reason: str) -> None:
+        self.skipped.append(Skipped(self.pool, position.line, position.location, reason))
+
+
+class NoQuestionError(InputError):
+    """The file is well formed, but it is not clear which of its texts are questions."""
+
+    def __init__(self, path: str, cause: str, hint: str, candidates: Sequence[str] = (), line: int | None = None):
+        super().__init__(path, cause, line, 1 if line else None, hint)
+        self.details = candidates
+
+
+def text_digest(text: str) -> str:
+    """What the lock knows a question by. Wrapping and Unicode form do not count."""
+    words = " ".join(nfc(text).split())
+    return hashlib.sha256(words.encode("utf-8", "surrogatepass")).hexdigest()

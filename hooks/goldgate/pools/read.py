@@ -1,84 +1,103 @@
-"""Reading the questions of a pool, whatever its format."""
+"""Reading a pool, whatever its format."""
 
-import os
-from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from goldgate.core import lfs, limits
+from goldgate.core import filetypes, lfs, limits
 from goldgate.core.errors import InputError
-from goldgate.core.files import read_bytes
-from goldgate.core.filetypes import FileType, file_type
-from goldgate.core.git import Repo
-from goldgate.core.paths import nfc
-from goldgate.core.quoting import shell_path, show
-from goldgate.core.text import decode, looks_binary
-from goldgate.pools.question import Found, Question
+from goldgate.core.filetypes import FileType, file_type, unpacked_name
+from goldgate.core.text import looks_binary
+from goldgate.pools.question import Fields, NoQuestionError, Reading
 
+if TYPE_CHECKING:
+    from goldgate.pools.records.tree import Tree
+
+_NO_FIELDS = Fields()
 _SIZE_LIMITS = {FileType.JSON: limits.JSON_BYTES, FileType.YAML: limits.YAML_BYTES}
+_FORMATS = "CSV, a workbook, JSON, JSON Lines, YAML, TOML, Parquet, Markdown, text, Python, TypeScript or JavaScript"
 
 
-def read_pool(repo: Repo, name: str, field: str | None = None) -> list[Question]:
-    """Read the working file or, outside a sparse checkout, the staged one."""
-    path = nfc(name)
-    if os.path.lexists(repo.file(name)):
-        data = read_bytes(repo.file(name), name, _SIZE_LIMITS.get(file_type(name)))
-    elif staged := repo.index().get(path):
-        data = repo.blob(staged.oid)
-    else:
-        raise InputError(path, "this question pool is gone", hint="`golden-lock` says how to restore it.")
-    return parse_pool(data, path, field)
+def size_limit(path: str) -> int | None:
+    kind = file_type(path)
+    return limits.YAML_BYTES if kind in filetypes.SOURCE_CODE else _SIZE_LIMITS.get(kind)
 
 
-def parse_pool(data: bytes, path: str, field: str | None = None) -> list[Question]:
+def parse_pool(data: bytes, path: str, fields: Fields = _NO_FIELDS) -> Reading:
     """A pool that yields no question is an error: it would guard nothing."""
     if lfs.is_pointer(data):
         raise InputError(path, "this question pool is a Git LFS pointer", hint="Fetch its content: git lfs pull")
-    if looks_binary(data):
-        raise InputError(path, "is binary, or UTF-16 without a byte-order mark", hint="Save the pool as UTF-8 text.")
+    name = unpacked_name(path)
+    if name != path:
+        from goldgate.extract.gzip import unpack
 
-    questions: list[Question] = []
-    for found in _read_format(decode(data, path, shift_jis=True), path, field):
-        if any(character.isalnum() for character in found.text):
-            number = len(questions) + 1
-            question_id = number if found.id is None else found.id
-            questions.append(Question(path, found.line, question_id, found.text.strip()))
-    if not questions:
-        raise _no_question(path, field)
-    return questions
+        data = unpack(data, path)
+    limit = size_limit(name)
+    if limit is not None and len(data) > limit:
+        raise InputError(path, limits.too_large(limit), hint="Split the file.")
+
+    reading = _read_format(file_type(name), data, path, fields)
+    if not reading.questions:
+        raise NoQuestionError(path, "no question was found", "A text file has one question on each line.")
+    return reading
 
 
-def _read_format(text: str, path: str, field: str | None) -> Iterable[Found]:
-    """Each reader is imported only for a pool in its format."""
-    match file_type(path):
-        case FileType.CSV:
-            from goldgate.pools.table import csv_questions
+def _read_format(kind: FileType, data: bytes, path: str, fields: Fields) -> Reading:
+    """Each reader, with its library, is imported only for a pool in its format."""
+    if kind is FileType.MARKDOWN:
+        from goldgate.pools.formats.markdown import read_markdown_pool
 
-            return csv_questions(text, path, field)
+        return read_markdown_pool(_text(data, path), path, fields)
+
+    tree = _tree(kind, data, path, fields)
+    if tree is not None:
+        from goldgate.pools.records.read import read_tree
+
+        return read_tree(tree, path, fields)
+
+    from goldgate.pools.formats.text import read_text_pool
+
+    if kind in (FileType.TEXT, FileType.UNKNOWN):
+        text = _text(data, path)
+        if not text.lstrip().startswith(("<?xml", "<!DOCTYPE", "<html", '{"', "[{")):
+            return read_text_pool(text, path, fields)
+    cause = "is in no format that questions are read from, and its lines are not questions"
+    raise NoQuestionError(path, cause, f"Keep the pool as {_FORMATS}, with that suffix.")
+
+
+def _tree(kind: FileType, data: bytes, path: str, fields: Fields) -> "Tree | None":
+    """None if the format has no records."""
+    from goldgate.pools.formats import structured
+
+    match kind:
         case FileType.JSON:
-            from goldgate.pools.structured import json_questions
-
-            return json_questions(text, path, field)
+            return structured.json_tree(_text(data, path), path)
         case FileType.JSON_LINES:
-            from goldgate.pools.structured import json_lines_questions
-
-            return json_lines_questions(text, path, field)
+            return structured.json_lines_tree(_text(data, path), path)
         case FileType.YAML:
-            from goldgate.pools.structured import yaml_questions
+            return structured.yaml_tree(_text(data, path), path)
+        case FileType.TOML:
+            return structured.toml_tree(_text(data, path), path)
+        case FileType.PARQUET:
+            return structured.parquet_tree(data, path)
+        case FileType.CSV:
+            from goldgate.pools.formats.delimited import csv_tree
 
-            return yaml_questions(text, path, field)
-        case FileType.MARKDOWN:
-            from goldgate.pools.markdown import markdown_questions
+            return csv_tree(_text(data, path), path, fields)
+        case FileType.WORKBOOK:
+            from goldgate.pools.formats.workbook import workbook_tree
 
-            return markdown_questions(text, field)
+            return workbook_tree(data, path, fields)
+        case FileType.PYTHON | FileType.TYPESCRIPT | FileType.TSX | FileType.JAVASCRIPT:
+            from goldgate.pools.formats.source import source_tree
+
+            return source_tree(_text(data, path), path)
         case _:
-            from goldgate.pools.markdown import text_questions
-
-            return text_questions(text)
+            return None
 
 
-def _no_question(path: str, field: str | None) -> InputError:
-    cause = f"no question was found under {show(field)}" if field else "no question was found"
-    hint = (
-        f"Name the key or column: goldgate freeze --questions --field NAME {shell_path(path)}  "
-        "In Markdown, a question is a list item with an id, such as `- **Q1.** ...`."
-    )
-    return InputError(path, cause, hint=hint)
+def _text(data: bytes, path: str) -> str:
+    from goldgate.extract.text import decode_text
+
+    if looks_binary(data):
+        hint = f"Save the pool as {_FORMATS}; text as UTF-8."
+        raise InputError(path, "is binary, or UTF-16 without a byte-order mark", hint=hint)
+    return decode_text(data, path)

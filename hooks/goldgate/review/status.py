@@ -8,7 +8,8 @@ from goldgate.core.quoting import count, shorten
 from goldgate.leak.allow import stale_allowances
 from goldgate.lock.lockfile import LOCK, Allowance, ClosedSet, Lock, QuestionAllowance
 from goldgate.lock.reader import load_lock
-from goldgate.pools.read import read_pool
+from goldgate.lock.upgrade import tied_allowances
+from goldgate.pools.load import frozen_questions, pool_bytes
 from goldgate.review.parameters import parameter_sections
 
 _LONGEST_REASON = 60
@@ -41,7 +42,8 @@ def _frozen(repo: Repo, lock: Lock) -> list[str]:
     lines = []
     for path, entry in sorted(lock.pools.items()):
         try:
-            size = count(len(read_pool(repo, path, entry.field)), "question")
+            questions = frozen_questions(repo, pool_bytes(repo, path), path, entry.fields)
+            size = count(len(questions), "question")
         except InputError as error:
             size = f"unreadable: {error.cause}"
         lines.append(f"{path}  question pool, {size}")
@@ -71,6 +73,7 @@ def _retired(lock: Lock) -> list[str]:
 
 
 def _allowed(repo: Repo, lock: Lock) -> list[str]:
+    lock.allowed = tied_allowances(repo, lock)
     try:
         stale = stale_allowances(repo, lock)
     except GoldgateError:  # The pool's own line says why.

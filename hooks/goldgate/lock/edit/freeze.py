@@ -15,15 +15,17 @@ from goldgate.lock.files.digests import blob_digests, hash_working_files
 from goldgate.lock.files.verify import first_changed
 from goldgate.lock.history.replay import replay
 from goldgate.lock.lockfile import Entry, Lock
-from goldgate.pools.read import read_pool
+from goldgate.pools.load import read_pool
+from goldgate.pools.question import Fields, Reading
+
+_NO_FIELDS = Fields()
 
 
 class Outcome(NamedTuple):
     added: list[str]
     unchanged: list[str]
     sets: list[str]
-    questions: dict[str, int]
-    """How many questions each pool gave."""
+    pools: list[Reading]
 
 
 def freeze(
@@ -32,7 +34,7 @@ def freeze(
     names: Sequence[str],
     *,
     as_pools: bool = False,
-    field: str | None = None,
+    fields: Fields = _NO_FIELDS,
     include_untracked: bool = True,
 ) -> Outcome:
     """Add files and folders to ``lock``, and stage the files. Every refusal comes before anything is staged."""
@@ -47,15 +49,13 @@ def freeze(
     _refuse_additions(lock, new_files)
     _refuse_changes(repo, lock, index, frozen_files)
 
-    pool_fields = _pool_fields(lock, files, as_pools, field)
-    question_counts = {}
-    for pool, pool_field in pool_fields.items():
-        question_counts[pool.path] = len(read_pool(repo, pool.name, pool_field))
+    pools = _pool_fields(lock, files, as_pools, fields)
+    readings = [read_pool(repo, pool.name, pool_fields) for pool, pool_fields in pools.items()]
 
     _stage(repo, index, files)
     _add_files(repo, lock, new_files)
-    for pool, pool_field in pool_fields.items():
-        lock.files[pool.path] = Entry(lock.files[pool.path].sha256, is_pool=True, field=pool_field)
+    for reading in readings:
+        lock.files[reading.pool] = Entry(lock.files[reading.pool].sha256, is_pool=True, fields=reading.fields)
     for folder in folders:
         lock.sets.setdefault(folder, [])
 
@@ -63,7 +63,7 @@ def freeze(
         added=[file.path for file in new_files],
         unchanged=[file.path for file in frozen_files],
         sets=folders,
-        questions=question_counts,
+        pools=readings,
     )
 
 
@@ -85,16 +85,16 @@ def _refuse_changes(repo: Repo, lock: Lock, index: Index, frozen_files: list[Rep
         raise GoldgateError(f"{changed.name} is frozen with other content, and its digest cannot change", hint)
 
 
-def _pool_fields(lock: Lock, files: list[RepoPath], as_pools: bool, field: str | None) -> dict[RepoPath, str | None]:
-    """The files to read as pools, each with its field. A field alone corrects those that are pools already."""
+def _pool_fields(lock: Lock, files: list[RepoPath], as_pools: bool, given: Fields) -> dict[RepoPath, Fields]:
+    """The files to read as pools, each with its fields. Fields alone correct those that are pools already."""
     fields = {}
     for file in files:
         entry = lock.files.get(file.path)
-        if as_pools or (field and entry and entry.is_pool):
-            recorded_field = entry.field if entry else None
-            fields[file] = field or recorded_field
-    if field and not fields:
-        raise GoldgateError("--field belongs to a question pool", "Add --questions.")
+        if as_pools or (any(given) and entry and entry.is_pool):
+            fields[file] = given.over(entry.fields) if entry else given
+    if any(given) and not fields:
+        option = "--field" if given.questions else "--answer-field"
+        raise GoldgateError(f"{option} belongs to a question pool", "Add --questions.")
     return fields
 
 

@@ -7,6 +7,7 @@ from goldgate.lock.lockfile import Entry, Lock
 
 def merge_locks(base: Lock, ours: Lock, theirs: Lock) -> Lock:
     merged = Lock()
+    merged.version = min(ours.version, theirs.version)
     for path in ours.files.keys() | theirs.files.keys():
         entry = _merge_entry(base.files.get(path), ours.files.get(path), theirs.files.get(path))
         if entry:

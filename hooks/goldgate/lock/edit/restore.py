@@ -10,6 +10,7 @@ from goldgate.lock.history.invariants import LockIndex, StaysClosed, StaysFrozen
 from goldgate.lock.history.replay import History, replay
 from goldgate.lock.lockfile import LOCK, Entry, Lock
 from goldgate.lock.reader import NewerLockError, lock_bytes, parse_lock
+from goldgate.lock.upgrade import tied_allowances
 
 
 def restored_lock(repo: Repo) -> Lock:
@@ -24,6 +25,7 @@ def restored_lock(repo: Repo) -> Lock:
         if not isinstance(invariant, StaysRecorded):
             hint = "Resolve the lock to one side, `goldgate retire` that path, and freeze the content that you keep."
             raise GoldgateError(f"{invariant.subject.path} was frozen differently on two branches", hint)
+    lock.allowed = tied_allowances(repo, lock)
     return lock
 
 
@@ -61,7 +63,7 @@ def _put_back_file(index: LockIndex, invariant: StaysFrozen, last_lock: Lock) ->
     committed = last_lock.files.get(path, Entry(sha256))
     current = index.lock.files.get(path, committed)
     is_pool = invariant.is_pool or current.is_pool
-    index.lock.files[path] = Entry(sha256, is_pool, current.field or committed.field)
+    index.lock.files[path] = Entry(sha256, is_pool, current.fields.over(committed.fields))
 
 
 def _put_back_set(index: LockIndex, invariant: StaysClosed) -> None:
@@ -83,6 +85,8 @@ def _best_readable_lock(repo: Repo) -> Lock | None:
 
 def _merged_sides(repo: Repo) -> Lock | None:
     base, ours, theirs = (_read_blob(repo, oid) for oid in repo.conflict_sides(LOCK))
+    for side in filter(None, (base, ours, theirs)):
+        side.allowed = tied_allowances(repo, side)
     if ours and theirs:
         return merge_locks(base or Lock(), ours, theirs)
     return ours or theirs

@@ -15,6 +15,7 @@ from goldgate.core.files import read_if_present
 from goldgate.core.git import Repo
 from goldgate.lock.lockfile import LOCK, Lock
 from goldgate.lock.reader import load_lock_or_empty
+from goldgate.lock.upgrade import tied_allowances
 from goldgate.lock.writer import dump_lock
 
 _SECONDS_TO_WAIT = 120
@@ -24,9 +25,16 @@ _SECONDS_TO_WAIT = 120
 def editing(repo: Repo) -> Iterator[Lock]:
     """Yield the lock, an empty one if there is none, and save it unless the block raises."""
     with exclusive(repo):
-        lock = load_lock_or_empty(repo.root)
+        lock = load_for_editing(repo)
         yield lock
         save(repo, lock)
+
+
+def load_for_editing(repo: Repo) -> Lock:
+    """Old allowances are tied to their questions first, while the pools and their fields are still those they mean."""
+    lock = load_lock_or_empty(repo.root)
+    lock.allowed = tied_allowances(repo, lock)
+    return lock
 
 
 @contextlib.contextmanager

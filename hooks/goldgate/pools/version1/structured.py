@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from goldgate.core.document import Document, Keys, value_at, walk
 from goldgate.core.jsondoc import parse_json
-from goldgate.pools.fields import ID_FIELDS, QUESTION_FIELDS, bare
-from goldgate.pools.question import Found
+from goldgate.pools.version1.fields import ID_FIELDS, QUESTION_FIELDS, bare
+from goldgate.pools.version1.found import Found
 
 _RANKS = {name: rank for rank, name in enumerate(QUESTION_FIELDS)}
 _ID_KEY = re.compile(r"\D{0,12}\d[\w.-]{0,20}")

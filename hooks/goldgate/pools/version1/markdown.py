@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from goldgate.pools.fields import id_column, question_column
-from goldgate.pools.question import Found
+from goldgate.pools.version1.fields import id_column, question_column
+from goldgate.pools.version1.found import Found
 
 _ID = r"(?:[A-Za-zＡ-Ｚａ-ｚ]{1,12}(?:[-_][A-Za-z]{1,12}){0,3}[-_ ]?|質問|設問|問)\d{1,9}(?:[-_.]\d{1,9}){0,3}[a-z]?"
 _END = r"[.:)．：）、]"

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from goldgate.core.errors import InputError
 from goldgate.core.quoting import show
-from goldgate.pools.fields import id_column, question_column
-from goldgate.pools.question import Found
+from goldgate.pools.version1.fields import id_column, question_column
+from goldgate.pools.version1.found import Found
 
 _DELIMITERS = ",\t;|"
 _NO_DELIMITER = "\x1f"

@@ -1,0 +1,92 @@
+"""Naming a pool's fields, and showing what was read from it, as `freeze` and `questions` do."""
+
+import argparse
+
+from goldgate.core.quoting import count, shell_path, shell_word, shorten, show
+from goldgate.pools.question import Fields, Question, Reading
+
+_LONGEST_SAMPLE = 100
+_MOST_SKIPPED = 50
+
+
+def add_field_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--field",
+        action="append",
+        type=_field_name,
+        metavar="NAME",
+        help="the key, column or variable with the questions, or a column's number; may be repeated",
+    )
+    parser.add_argument(
+        "--answer-field",
+        action="append",
+        type=_field_name,
+        metavar="NAME",
+        help="the key or column with the reference answers",
+    )
+
+
+def _field_name(argument: str) -> str:
+    if not argument.strip():
+        raise argparse.ArgumentTypeError("the name is blank")
+    return argument
+
+
+def given_fields(options: argparse.Namespace) -> Fields:
+    questions = dict.fromkeys(options.field or ())
+    answers = dict.fromkeys(options.answer_field or ())
+    return Fields(tuple(questions), tuple(answers))
+
+
+def summary_lines(reading: Reading) -> list[str]:
+    """Enough to tell at a glance whether the right texts were read."""
+    lines = [_heading(reading), f"  first  {_sample(reading.questions[0])}"]
+    if len(reading.questions) > 1:
+        lines.append(f"  last   {_sample(reading.questions[-1])}")
+    lines += _skipped_lines(reading)[:_MOST_SKIPPED]
+    if len(reading.skipped) > _MOST_SKIPPED:
+        more = len(reading.skipped) - _MOST_SKIPPED
+        lines.append(f"  and {more:,} more were skipped. See all: goldgate questions {shell_path(reading.pool)}")
+    return lines + _other_field_lines(reading)
+
+
+def listing_lines(reading: Reading) -> list[str]:
+    lines = [_heading(reading)]
+    for question in reading.questions:
+        lines.append(f"  {_label(question)}  {' '.join(question.text.split())}")
+        if question.answer:
+            lines.append(f"      answer: {shorten(' '.join(question.answer.split()), _LONGEST_SAMPLE)}")
+    return lines + _skipped_lines(reading) + _other_field_lines(reading)
+
+
+def _heading(reading: Reading) -> str:
+    heading = f"{reading.pool}: read {count(len(reading.questions), 'question')}"
+    if reading.found_under:
+        heading += f" from {_names(reading.found_under)}"
+    answered = sum(question.answer is not None for question in reading.questions)
+    if answered:
+        heading += f", and {count(answered, 'answer')} from {_names(list(reading.fields.answers))}"
+    return f"{heading}."
+
+
+def _names(fields: list[str]) -> str:
+    return ", ".join(show(field, 40) for field in fields[:5]) + (", …" if len(fields) > 5 else "")
+
+
+def _label(question: Question) -> str:
+    return f"{shorten(str(question.id), 40)} ({question.location or f'line {question.line}'})"
+
+
+def _sample(question: Question) -> str:
+    return f"{_label(question)}  {show(question.text, _LONGEST_SAMPLE)}"
+
+
+def _skipped_lines(reading: Reading) -> list[str]:
+    return [f"  skipped {skipped.place}: {skipped.reason}" for skipped in reading.skipped]
+
+
+def _other_field_lines(reading: Reading) -> list[str]:
+    if not reading.other_fields:
+        return []
+    options = " ".join(f"--field {shell_word(field)}" for field in reading.found_under + reading.other_fields)
+    return [f"  Not guarded, though it reads as questions too: {_names(reading.other_fields)}. To add it: {options}"]

@@ -1,0 +1,38 @@
+"""The content that a file had when the lock recorded its digest, wherever it still is."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+
+from goldgate.core import lfs
+from goldgate.core.errors import InputError
+from goldgate.core.files import read_bytes
+from goldgate.core.git import Repo
+from goldgate.lock.files.digests import blob_digests
+from goldgate.lock.lockfile import FrozenFile
+
+
+def frozen_content(repo: Repo, file: FrozenFile) -> bytes | None:
+    """From the working tree, the index, Git LFS or history. None if this clone does not hold it."""
+    in_lfs = os.path.join(repo.git_dir, "lfs", "objects", file.sha256[:2], file.sha256[2:4], file.sha256)
+    for on_disk in (repo.file(file.path), in_lfs):
+        try:
+            data = read_bytes(on_disk, file.path)
+        except InputError:
+            continue
+        if hashlib.sha256(data).hexdigest() == file.sha256:
+            return data
+
+    for oid in _blob_ids(repo, file.path):
+        if blob_digests(repo, [oid])[oid] == file.sha256:
+            data = repo.blob(oid)
+            return None if lfs.is_pointer(data) else data
+    return None
+
+
+def _blob_ids(repo: Repo, path: str) -> Iterator[str]:
+    """Those that the path has in the index and on the sides of a conflict, and then those in history."""
+    name = repo.index().locate(path).name
+    if "\n" not in name:  # Git reads these one on each line.
+        yield from filter(None, repo.blob_ids([f":{stage}:{name}" for stage in range(4)]))
+    yield from dict.fromkeys(version.oid for version in repo.versions([name]))

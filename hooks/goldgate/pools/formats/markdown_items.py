@@ -1,0 +1,147 @@
+"""The question that starts at one block of a Markdown file: how far it goes, its text, and its answer."""
+
+import re
+from typing import NamedTuple
+
+from goldgate.pools import names
+from goldgate.pools.formats.labels import EMPHASIS, Label, label_of
+from goldgate.pools.formats.markdown_blocks import Block, Kind
+from goldgate.pools.question import Fields
+from goldgate.pools.sentences import has_words, reads_as_question
+
+_BRACKETED = r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]|【[^【】]*】"
+_TRAILING_NOTE = re.compile(rf"""(?:(?<=[?？。.!！"”」])\s*|(?<=[^\W\d])(?:\s+|(?=[（【])))(?P<note>{_BRACKETED})\Z""")
+_AFTER_AN_ARROW = re.compile(r"""(?<=[?？。"”」])\s*(?:→|->|=>|⇒).*""", re.DOTALL)
+_BOLD_TITLE = re.compile(rf"{EMPHASIS}[^{EMPHASIS}?？\n]{{1,60}}(?:[:：.]{EMPHASIS}|{EMPHASIS}(?:[:：]| [-–—]|\n))\s*")
+_SET_OFF = re.compile(rf"""{EMPHASIS}*["“「](?P<quoted>[^"“”「」]+)["”」]{EMPHASIS}*\s*(?:$|[-–—(（])""")
+_LONGEST_NOTE = 300
+
+
+class Found(NamedTuple):
+    start: int
+    end: int
+    """The blocks that belong to it, with its answer and its notes."""
+    id: str | None
+    text: str
+    answer: str | None
+
+
+def question_at(blocks: list[Block], start: int, label: Label | None, fields: Fields) -> Found:
+    """``label`` is that of the block at ``start``, if it is one that marks a question."""
+    first = blocks[start]
+    end = _end_of(blocks, start, fields)
+    opening = label.rest if label else first.text
+    following = _own_blocks(blocks[start + 1 : end], first)
+
+    if first.kind is Kind.HEADING:
+        parts = _under_heading(opening, following)
+    elif first.starts_item:
+        parts = [opening, *(block.text for block in following)]
+    elif has_words(opening):
+        parts = [opening]
+    else:
+        parts = [block.text for block in following[:1]]
+    if not any(map(has_words, parts)) and start + 1 < end and not _is_note(blocks[start + 1]):
+        parts = [blocks[start + 1].text]  # After a bare label, even a nested item is the question.
+
+    text = _cleaned("\n\n".join(part.strip() for part in parts if has_words(part)))
+    own_id = label.name if label and label.is_id else None
+    return Found(start, end, own_id, text, _answer(blocks[start + 1 : end], fields))
+
+
+def _end_of(blocks: list[Block], start: int, fields: Fields) -> int:
+    first = blocks[start]
+    is_whole_item = first.starts_item and first.kind is not Kind.HEADING
+    for index in range(start + 1, len(blocks)):
+        block = blocks[index]
+        label = label_of(block.text) if block.kind is not Kind.CODE else None
+        is_answer = bool(label and label.marks_answer)
+        if block.kind in (Kind.RULE, Kind.HEADING) and not is_answer:
+            return index
+        if is_whole_item and first.items[-1] not in block.items and not is_answer:
+            return index
+        if label and label.marks_question(fields):
+            return index
+        if label and label.is_id and block.starts_item and not is_whole_item and not is_answer:
+            return index
+    return len(blocks)
+
+
+def _own_blocks(blocks: list[Block], first: Block) -> list[Block]:
+    """The paragraphs and code before any answer or note. What is in a nested list is a remark."""
+    own = []
+    for block in blocks:
+        if _is_note(block):
+            break
+        if block.items == first.items and block.kind in (Kind.PARAGRAPH, Kind.CODE):
+            own.append(block)
+    return own
+
+
+def _is_note(block: Block) -> bool:
+    label = label_of(block.text) if block.kind is not Kind.CODE else None
+    if label is None:
+        return False
+    return label.marks_note or (not label.is_id and block.text.startswith(EMPHASIS) and not _asks(label.rest))
+
+
+def _under_heading(title: str, body: list[Block]) -> list[str]:
+    """The heading is the question if it reads as one; else it is a title, and the question stands below it."""
+    asking = [index for index, block in enumerate(body) if block.kind is Kind.PARAGRAPH and _asks(block.text)]
+    plain_title = title.replace(EMPHASIS, "").strip()
+    is_sentence = plain_title.endswith(("?", "？", ".", "。"))
+    if not body or (is_sentence and (_asks(title) or not asking)) or (_asks(title) and not asking):
+        return [title]
+    if not asking:
+        return [block.text for block in body]
+
+    # Prose after the last thing that is asked is an answer without a label.
+    end = asking[-1] + 1
+    while end < len(body) and body[end].kind is Kind.CODE:
+        end += 1
+    return [block.text for block in body[:end]]
+
+
+def _asks(text: str) -> bool:
+    return reads_as_question(text.replace(EMPHASIS, ""))
+
+
+def _cleaned(text: str) -> str:
+    """Without a title in bold before it, quotes around it, or a note after it."""
+    title = _BOLD_TITLE.match(text)
+    if title and _asks(text[title.end() :]):
+        text = text[title.end() :]
+    set_off = _SET_OFF.match(text)
+    if set_off and (set_off.end() == len(text) or _asks(set_off["quoted"])):
+        text = set_off["quoted"]
+    text = _AFTER_AN_ARROW.sub("", text.replace(EMPHASIS, "")).strip()
+    if text.count("**") == 1:
+        text = text.replace("**", "")  # CommonMark takes no `**` between punctuation and a Japanese letter for bold.
+    return without_trailing_note(text)
+
+
+def without_trailing_note(text: str) -> str:
+    while True:
+        start = max(0, len(text) - _LONGEST_NOTE)
+        match = _TRAILING_NOTE.search(text, start)
+        # Brackets without a word in them are a formula's.
+        if match is None or not re.search(r"[^\W\d_]{2}|[^\W\x00-\x7f]", match["note"]):
+            return text
+        text = text[: match.start()]
+
+
+def _answer(blocks: list[Block], fields: Fields) -> str | None:
+    wanted = [names.bare(field) for field in fields.answers]
+    for index, block in enumerate(blocks):
+        label = label_of(block.text) if block.kind is not Kind.CODE else None
+        if label is None:
+            continue
+        if names.bare(label.name) in wanted or (label.marks_answer and (not wanted or "answer" in wanted)):
+            parts = [label.rest]
+            for later in blocks[index + 1 :]:
+                is_beside = later.starts_item and len(later.items) <= len(block.items)
+                if is_beside or _is_note(later):
+                    break
+                parts.append(later.text)
+            return "\n\n".join(part for part in parts if part.strip()).replace(EMPHASIS, "")
+    return None

@@ -1,0 +1,165 @@
+"""Pools in Python, TypeScript and JavaScript: their literal lists, by the variable that holds each."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from goldgate.core import limits
+from goldgate.core.document import KeyPath
+from goldgate.core.findings import Place
+from goldgate.pools.question import Position
+from goldgate.pools.records.tree import Numbered, Tree, Unknown
+from goldgate.syntax.read import read_source
+from goldgate.syntax.values import Call, Computed, Items, Literal, Mapping, Member, Template, Value, parts_of
+
+_UNNAMED = "list"
+
+
+def source_tree(text: str, path: str) -> Tree:
+    variables = _Variables()
+    for expression in read_source(text, path):
+        variables.collect(expression.name, expression.value)
+    return variables.tree()
+
+
+class _Variables:
+    """Gathers every list, and every mapping that holds one or serves as one, under its name."""
+
+    def __init__(self) -> None:
+        self._found: dict[str, list[Value]] = {}
+        self._visited: set[tuple[type, Place]] = set()
+        self._lines: dict[KeyPath, int | None] = {}
+        self._nodes = 0
+
+    def collect(self, name: str | None, value: Value, columns: list[str] | None = None) -> None:
+        """A constant stands wherever it is used, and is gathered just the first time."""
+        if isinstance(value, Literal | Template) or not self._first_visit(value):
+            return
+        if isinstance(value, Items):
+            self._found.setdefault(name or _UNNAMED, []).append(_with_columns(value, columns))
+        elif isinstance(value, Mapping) and name:
+            self._found.setdefault(name, []).append(value)
+        for member in _members(value):
+            self._collect_inside(name, value, member)
+
+    def _collect_inside(self, name: str | None, outer: Value, member: Member) -> None:
+        if isinstance(outer, Items) or (isinstance(outer, Mapping) and name):
+            # It is gathered as a part of the outer value. Only what is computed may hide further lists.
+            if isinstance(member.value, Computed):
+                self.collect(member.name or name, member.value)
+            else:
+                self._mark_gathered(member.value)
+            return
+        if isinstance(outer, Computed) and not _has_literal_text(member.value):
+            # A record that a comprehension builds from the questions is not one more of them.
+            self.collect(None, member.value)
+            return
+        columns = _parametrized_names(outer)
+        if columns and member is _members(outer)[1]:
+            self.collect(columns[0] if len(columns) == 1 else name, member.value, columns)
+        else:
+            self.collect(member.name or name, member.value)
+
+    def _mark_gathered(self, value: Value) -> None:
+        if not isinstance(value, Literal | Template) and self._first_visit(value):
+            for member in _members(value):
+                self._mark_gathered(member.value)
+
+    def _first_visit(self, value: Value) -> bool:
+        key = (type(value), value.place)
+        if key in self._visited:
+            return False
+        self._visited.add(key)
+        return True
+
+    def tree(self) -> Tree:
+        root = {}
+        taken: set[Place] = set()
+        for name, values in self._found.items():
+            if len(values) == 1 and isinstance(values[0], Mapping):
+                root[name] = self._plain((name,), values[0])
+                continue
+            items = [item for item in _joined(values) if item.place not in taken]
+            taken.update(item.place for item in items if not isinstance(item, Literal))
+            if any(map(_has_literal_text, items)):
+                root[name] = self._plain((name,), Items(items, values[0].place))
+        return Tree(root, self._position, is_source=True)
+
+    def _position(self, keys: KeyPath) -> Position:
+        while keys and keys not in self._lines:
+            keys = keys[:-1]
+        return Position(self._lines.get(keys))
+
+    def _plain(self, keys: KeyPath, value: Value) -> Any:
+        """The value as lists, mappings and strings. A call is a record of its arguments."""
+        self._nodes += 1
+        if self._nodes > limits.YAML_NODES:
+            raise value.place.error(f"more than the limit of {limits.YAML_NODES:,} values once constants are filled in")
+        self._lines[keys] = value.place.line
+        if isinstance(value, Literal):
+            return value.value
+        if isinstance(value, Template):
+            return value.text if _is_mostly_text(value) else Unknown()
+        if isinstance(value, Items):
+            return [self._plain((*keys, index), item) for index, item in enumerate(value.items)]
+        if isinstance(value, Computed):
+            return Unknown()
+
+        record: dict[str, Any] = Numbered() if isinstance(value, Call) else {}
+        for number, member in enumerate(_members(value), 1):
+            key = member.name or str(number)
+            record[key] = self._plain((*keys, key), member.value)
+        return record
+
+
+def _members(value: Value) -> list[Member]:
+    if isinstance(value, Mapping):
+        return value.members
+    if isinstance(value, Call):
+        return value.arguments
+    return [Member(None, part) for part in parts_of(value)]
+
+
+def _joined(values: list[Value]) -> Iterator[Value]:
+    """The items of several lists with one name, and the records that are appended to them."""
+    for value in values:
+        if isinstance(value, Items):
+            yield from value.items
+        else:
+            yield value
+
+
+def _has_literal_text(value: Value) -> bool:
+    """A list of nothing but templates and computed values is the test's own code, which builds a prompt or a result."""
+    if isinstance(value, Literal):
+        return isinstance(value.value, str)
+    return not isinstance(value, Computed) and any(_has_literal_text(member.value) for member in _members(value))
+
+
+def _is_mostly_text(template: Template) -> bool:
+    return template.text.count("{") <= 3 and "\n" not in template.text.strip()
+
+
+def _parametrized_names(value: Value) -> list[str] | None:
+    """The names that ``pytest.mark.parametrize("question,answer", […])`` gives to the members of each row."""
+    if not isinstance(value, Call) or not value.function.endswith("parametrize") or len(value.arguments) < 2:
+        return None
+    given = value.arguments[0].value
+    literals = given.items if isinstance(given, Items) else [given]
+    text = ",".join(str(literal.value) for literal in literals if isinstance(literal, Literal))
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def _with_columns(rows: Items, columns: list[str] | None) -> Items:
+    if not columns:
+        return rows
+    named: list[Value] = []
+    for row in rows.items:
+        if isinstance(row, Call) and row.function.endswith("param"):
+            values = [argument.value for argument in row.arguments if argument.name is None]
+        elif isinstance(row, Items) and len(columns) > 1:
+            values = row.items
+        else:
+            values = [row]
+        members = [Member(column, value) for column, value in zip(columns, values, strict=False)]
+        named.append(Call("", members, row.place))
+    return Items(named, rows.place)

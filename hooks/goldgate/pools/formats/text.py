@@ -1,0 +1,67 @@
+"""Pools in plain text: one question on each line."""
+
+import re
+
+from goldgate.core.quoting import show
+from goldgate.pools.formats.labels import Label, label_of
+from goldgate.pools.question import Fields, Position, Reading
+from goldgate.pools.sentences import has_words, reads_as_question
+
+_COMMENT = re.compile(r"[\s>]*#{1,6}\s")
+_LIST_MARKER = re.compile(r"[\s>]*+(?:[-*+]\s++(?:\[[ xX]\]\s)?|\d{1,9}[.)]\s++|・)?")
+_TITLE = re.compile(r"(?:\S+ ){0,4}\S{1,30}[:：]|([=*-])\1.*\1\1")
+
+
+def read_text_pool(text: str, path: str, fields: Fields) -> Reading:
+    lines = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        if has_words(line) and not _COMMENT.match(line):
+            lines[number] = _LIST_MARKER.sub("", line, count=1).strip()
+    labels = {number: label_of(line) for number, line in lines.items()}
+
+    has_questions = any(label and label.marks_question(fields) for label in labels.values())
+    has_answers = any(label and label.marks_answer for label in labels.values())
+    if has_questions and has_answers:
+        return _read_pairs(path, lines, labels, fields)
+
+    reading = Reading(path)
+    for number, line in lines.items():
+        label = labels[number]
+        if _TITLE.fullmatch(line) and not reads_as_question(line):
+            reading.skip(Position(number), f"{show(line, 40)} is a title")
+        elif label and (label.is_id or label.marks_question(fields)) and has_words(label.rest):
+            reading.add(Position(number), label.name if label.is_id else None, label.rest)
+        elif has_words(line):
+            reading.add(Position(number), None, line)
+    return reading
+
+
+def _read_pairs(path: str, lines: dict[int, str], labels: dict[int, Label | None], fields: Fields) -> Reading:
+    """Lines such as ``Q: …`` and ``A: …``. A line without a label goes on with the one right above it."""
+    reading = Reading(path)
+    pairs: list[tuple[int, Label, list[str], list[str]]] = []
+    current: list[str] | None = None
+    for number, line in lines.items():
+        label = labels[number]
+        if label and label.marks_question(fields):
+            current = [label.rest]
+            pairs.append((number, label, current, []))
+        elif label and label.marks_answer and pairs:
+            *_, current = pairs[-1]
+            current.append(label.rest)
+        elif label and label.marks_note:
+            current = None
+        elif current is not None and (number - 1 in lines or not any(current)):
+            current.append(line)
+        else:
+            current = None
+            if reads_as_question(line):
+                reading.skip(Position(number), f"{show(line, 40)} has no label, as the other questions do")
+
+    for number, label, question, answer in pairs:
+        if has_words("".join(question)):
+            reading.add(Position(number), label.name if label.is_id else None, "\n".join(question), "\n".join(answer))
+        else:
+            reading.skip(Position(number), "its question is blank")
+    reading.fields = Fields(fields.questions, fields.answers or ("answer",))
+    return reading

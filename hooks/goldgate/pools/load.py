@@ -1,0 +1,98 @@
+"""A repository's pools. What was read from one is remembered by its content, so most runs parse none."""
+
+import json
+import os
+from collections.abc import Callable
+from typing import Any
+
+from goldgate.core import cache, filetypes
+from goldgate.core.errors import InputError
+from goldgate.core.files import read_bytes
+from goldgate.core.filetypes import FileType, file_type, unpacked_name
+from goldgate.core.git import Repo
+from goldgate.core.paths import nfc
+from goldgate.pools.question import Fields, NoQuestionError, Question, Reading
+from goldgate.pools.read import parse_pool, size_limit
+
+_CACHE = "pools"
+
+
+def pool_bytes(repo: Repo, name: str) -> bytes:
+    """The working file or, outside a sparse checkout, the staged one."""
+    if os.path.lexists(repo.file(name)):
+        return read_bytes(repo.file(name), name, size_limit(name))
+    staged = repo.index().get(nfc(name))
+    if staged is None:
+        raise InputError(name, "this question pool is gone", hint="`golden-lock` says how to restore it.")
+    return repo.blob(staged.oid)
+
+
+def read_pool(repo: Repo, name: str, fields: Fields) -> Reading:
+    """Read a file that is about to be frozen."""
+    return parse_pool(pool_bytes(repo, name), nfc(name), fields)
+
+
+def parse_frozen_pool(data: bytes, path: str, fields: Fields) -> Reading:
+    """Like `parse_pool`, but what an earlier release accepted is still guarded, as that release read it."""
+    try:
+        return parse_pool(data, path, fields)
+    except NoQuestionError:
+        reading = Reading(path)
+        reading.fields = fields
+        if file_type(path) not in filetypes.PARSED_SOURCE:
+            reading.questions = _as_version_1_read_it(data, path, fields)
+        if not reading.questions:
+            raise
+        return reading
+
+
+def _as_version_1_read_it(data: bytes, path: str, fields: Fields) -> list[Question]:
+    from goldgate.pools.version1.read import version_1_questions
+
+    if len(fields.questions) > 1:
+        return []
+    return version_1_questions(data, path, fields.questions[0] if fields.questions else None)
+
+
+def frozen_questions(repo: Repo, data: bytes, path: str, fields: Fields) -> list[Question]:
+    """The questions to guard. They have answers only if ``fields`` records where those are."""
+
+    def parse() -> list[Any]:
+        questions = parse_frozen_pool(data, path, fields).questions
+        if not fields.answers:
+            return [question._replace(answer=None) for question in questions]
+        return questions
+
+    return [Question(*values) for values in _remembered(repo, data, parse, path, fields, _can_read(path))]
+
+
+def digests_by_version_1_id(repo: Repo, data: bytes, path: str, fields: Fields) -> dict[str, list[str]]:
+    def tie() -> dict[str, list[str]]:
+        from goldgate.pools.version1.ties import digests_by_id
+
+        return digests_by_id(_as_version_1_read_it(data, path, fields), frozen_questions(repo, data, path, fields))
+
+    digests: dict[str, list[str]] = _remembered(repo, data, tie, path, fields, "version 1")
+    return digests
+
+
+def _can_read(path: str) -> bool:
+    """Without the extra a Parquet pool is an error, and what another installation remembered must not hide that."""
+    if file_type(unpacked_name(path)) is not FileType.PARQUET:
+        return True
+
+    from importlib.util import find_spec
+
+    return find_spec("pyarrow") is not None
+
+
+def _remembered(repo: Repo, data: bytes, work_out: Callable[[], Any], *settings: object) -> Any:
+    name = cache.content_name(_CACHE, data, *settings)
+    remembered = cache.recall(repo.git_dir, name)
+    if remembered is not None:
+        return json.loads(remembered)
+
+    value = work_out()
+    cache.forget_old(repo.git_dir, _CACHE)
+    cache.remember(repo.git_dir, name, json.dumps(value).encode())
+    return value

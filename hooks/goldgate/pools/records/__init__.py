@@ -1,0 +1,1 @@
+"""Finding the questions, ids and answers in nested records, whichever format they came from."""

@@ -1,0 +1,101 @@
+"""Which sections of a pool hold its questions. The others are settings, answers, examples or the test's own code."""
+
+from goldgate.pools import names
+from goldgate.pools.records.sections import Section
+from goldgate.pools.records.tree import Tree
+from goldgate.pools.sentences import are_phrases, read_as_questions
+
+
+def choose_sections(tree: Tree, sections: list[Section]) -> list[Section]:
+    """Empty if there is no question, or if it cannot be told which of several fields holds them."""
+    possible = [section for section in sections if _is_possible(tree, section)]
+    possible = [section for section in possible if not _is_aside(section)] or possible
+    if tree.tables:
+        # A table without the column is a cover, a corpus or a list of notes.
+        by_name = [section for section in possible if not section.guessed]
+        if by_name:
+            return by_name
+    if not possible:
+        return []
+
+    leading = [section for section in possible if _is_convincing(section)]
+    largest = max(possible, key=lambda section: len(section.texts))
+    if not leading or (not largest.is_plain and not largest.guessed and len(largest.texts) > 1):
+        leading.append(largest)
+    chosen = [section for section in possible if any(_belongs_with(tree, section, leader) for leader in leading)]
+    chosen += _same_guess(sections, chosen)
+
+    undecided = [section for section in sections if section.rivals and not section.texts and not _is_aside(section)]
+    if any(len(section.rivals[0].texts) > _size(chosen) for section in undecided):
+        return []
+    order = {section.keys: number for number, section in enumerate(sections)}
+    return sorted(chosen, key=lambda section: order[section.keys])
+
+
+def _size(sections: list[Section]) -> int:
+    return sum(len(section.texts) for section in sections)
+
+
+def _is_aside(section: Section) -> bool:
+    return any(isinstance(key, str) and names.is_aside(key) for key in section.keys)
+
+
+def _is_possible(tree: Tree, section: Section) -> bool:
+    if not section.texts:
+        return False
+    if not section.is_plain:
+        return True
+    has_usual_name = names.question_rank(section.name) is not None
+    if not tree.is_source and (has_usual_name or not section.keys):
+        return True
+    return are_phrases(section.strings) and not names.says_no_question(section.name)
+
+
+def _is_convincing(section: Section) -> bool:
+    """Whether it would be taken for questions even beside other sections."""
+    if not are_phrases(section.strings):
+        return False
+    if any(names.says_question(text.field) for text in (section.texts[0], section.texts[-1])):
+        return True
+    return len(section.texts) > 1 and read_as_questions(section.strings)
+
+
+def _belongs_with(tree: Tree, section: Section, leader: Section) -> bool:
+    """Whether it is the leader or one more of its kind, such as statements to refuse beside questions to answer."""
+    if section is leader:
+        return _may_stand_alone(section)
+    if section.is_plain != leader.is_plain:
+        return False
+    if not section.is_plain:
+        is_single_record = len(section.texts) == 1 and len(section.texts[0].keys) == len(section.keys) + 1
+        return not section.fields.isdisjoint(leader.fields) and not is_single_record
+    if not _may_stand_alone(leader):
+        return False
+    if tree.is_source and len(section.keys) == 1:
+        return names.says_input(section.name)
+    return section.keys[:-1] == leader.keys[:-1]
+
+
+def _may_stand_alone(section: Section) -> bool:
+    if not section.is_plain or not section.keys:
+        return True
+    return (
+        names.says_question(section.name)
+        or names.says_input(section.name)
+        or _is_convincing(section)
+        or (names.question_rank(section.name) is not None)
+    )
+
+
+def _same_guess(sections: list[Section], chosen: list[Section]) -> list[Section]:
+    """The sections that have a guessed field too, but too few questions in it to be told by themselves."""
+    guessed = {section.guessed for section in chosen}
+    more = []
+    for section in sections:
+        if section.texts or _is_aside(section):
+            continue
+        for column in section.columns:
+            if column.field in guessed and are_phrases(column.strings):
+                more.append(Section(section.keys, column.texts, column.field))
+                break
+    return more

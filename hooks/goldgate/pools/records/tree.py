@@ -1,0 +1,105 @@
+"""A pool as nested lists and mappings, with the way back to a place in its file."""
+
+import json
+import re
+import warnings
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from goldgate.core import limits
+from goldgate.core.document import KeyPath
+from goldgate.pools.question import Position
+from goldgate.pools.sentences import read_as_questions
+
+_ID_KEY = re.compile(r"\D{0,12}\d[\w.-]{0,20}")
+_STARTS_AS_JSON = re.compile(r"""\s*(?:\[\s*)*[\[{]\s*["']""")
+_LONGEST_PYTHON_LITERAL = 100_000
+
+
+class Tree(NamedTuple):
+    value: Any
+    position: Callable[[KeyPath], Position]
+    is_source: bool = False
+    """The value maps variables to their content."""
+    tables: int = 0
+    """If not 0, the value is a list of this many tables."""
+
+
+class Numbered(dict[str, Any]):
+    """A record whose members can also be named by number: a call, a tuple, or a row without a header."""
+
+
+class OpenedMapping(dict[str, Any]):
+    """What was JSON inside a string."""
+
+    source = ""
+
+
+class Unknown:
+    """A value that is known only when the program runs."""
+
+
+def is_keyed_by_ids(mapping: dict[str, Any]) -> bool:
+    return not isinstance(mapping, Numbered) and all(_ID_KEY.fullmatch(key) for key in mapping)
+
+
+def prepared(value: Any, depth: int = 0) -> Any:
+    """The value with JSON inside strings opened, and with lists of tuples made into lists of records."""
+    if depth > limits.NESTING:
+        return None
+    if isinstance(value, str):
+        return _opened(value, depth) if _STARTS_AS_JSON.match(value) else value
+    if isinstance(value, dict):
+        mapping = type(value)()
+        for key, item in value.items():
+            mapping[str(key)] = prepared(item, depth + 1)
+        return mapping
+    if not isinstance(value, list | tuple):
+        return value
+    items = [prepared(item, depth + 1) for item in value]
+    if _are_tuples(items):
+        return [numbered(item) for item in items]
+    return items
+
+
+def numbered(values: list[Any]) -> Numbered:
+    return Numbered((str(number), value) for number, value in enumerate(values, 1))
+
+
+def _opened(text: str, depth: int) -> Any:
+    inner = prepared(_parse_embedded(text), depth + 1)
+    if isinstance(inner, dict):
+        mapping = OpenedMapping(inner)
+        mapping.source = text
+        return mapping
+    return inner if isinstance(inner, list) else text
+
+
+def _parse_embedded(text: str) -> Any:
+    """JSON, or a Python literal, which is how pandas writes a list or a dict into a cell. None if it is neither."""
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        if len(text) > _LONGEST_PYTHON_LITERAL:
+            return None
+
+    import ast
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.literal_eval(text.strip())
+    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        return None
+
+
+def _are_tuples(items: list[Any]) -> bool:
+    """Whether these are pairs such as (question, answer), and not conversations or groups of questions."""
+    if not items or not all(isinstance(item, list) and len(item) > 1 for item in items):
+        return False
+    if any(isinstance(item[0], dict | list) for item in items):
+        return False
+    if any(not isinstance(member, str) for item in items for member in item):
+        return True
+    if len({len(item) for item in items}) > 1:
+        return False
+    return not all(read_as_questions(column) for column in zip(*items, strict=True))

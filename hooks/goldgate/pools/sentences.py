@@ -1,0 +1,68 @@
+"""What a text's own wording says about whether it is a question."""
+
+import re
+from collections.abc import Sequence
+
+_LONGEST_EXAMINED = 600
+_QUESTION_MARK = re.compile(r"""[?？؟¿](?!\w+=)""")
+_ASKING_START = re.compile(
+    r"\W*(?:(?:what|which|who|whose|why|how|where|please|explain|describe|list|summari[sz]e|compare|define|write|"
+    r"give|tell|show|find|calculate|translate|suggest|recommend|identify|can (?:i|you)|could you|i (?:want|need))\b"
+    r"|请|請|如何|怎么|为什么|什么)",
+    re.IGNORECASE,
+)
+_ASKING_END = re.compile(
+    r"(?:[すんたるいのう]か|ください|下さい|なさい|せよ|教えて|知りたい(?:です)?|とは|吗|呢|까|나요|세요)\W*$"
+)
+_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_IDENTIFIER = re.compile(r"[\w./\\:#-]{0,200}", re.ASCII)
+
+
+def has_words(text: str) -> bool:
+    return any(character.isalnum() for character in text)
+
+
+def reads_as_question(text: str) -> bool:
+    """Whether it asks or requests something. Of a long text, only the last sentence can."""
+    text = text.strip()
+    if len(text) > _LONGEST_EXAMINED:
+        return bool(_QUESTION_MARK.search(text[-3:]) or _ASKING_END.search(text[-20:]))
+    if not is_phrase(text):
+        return False
+    return bool(_QUESTION_MARK.search(text) or _ASKING_START.match(text) or _ASKING_END.search(text[-20:]))
+
+
+def ends_with_question_mark(text: str) -> bool:
+    return text.rstrip().rstrip("\"'”」").endswith(("?", "？", "؟")) and is_phrase(text)
+
+
+def is_phrase(text: str) -> bool:
+    """Whether it has several words, as an id, a label or a path does not."""
+    start = text[:_LONGEST_EXAMINED]
+    return len(re.findall(r"\S*[^\W\d_]\S*", start)) > 1 or len(_UNSPACED_SCRIPT.findall(start)) > 2
+
+
+def is_identifier(text: str) -> bool:
+    """Whether it is a number, an id or a path: one token with a digit or a separator in it."""
+    token = text.strip()
+    return bool(_IDENTIFIER.fullmatch(token)) and not token.rstrip(".").isalpha()
+
+
+def question_share(texts: Sequence[str]) -> float:
+    """The share of these texts that read as questions, judged by a few hundred that are evenly spread."""
+    sample = _sample(texts)
+    return sum(map(reads_as_question, sample)) / len(sample) if sample else 0.0
+
+
+def read_as_questions(texts: Sequence[str]) -> bool:
+    """Real sets mix questions with statements and commands, so well under half is enough."""
+    return question_share(texts) >= 0.4
+
+
+def are_phrases(texts: Sequence[str]) -> bool:
+    sample = _sample(texts)
+    return 2 * sum(map(is_phrase, sample)) > len(sample)
+
+
+def _sample(texts: Sequence[str]) -> Sequence[str]:
+    return texts[:: len(texts) // 300 + 1]
