@@ -15,8 +15,6 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
-from goldgate.params.javascript import Script
-
 from goldgate.core.document import walk
 from goldgate.core.errors import GoldgateError
 from goldgate.core.loading import load_document
@@ -33,6 +31,8 @@ from goldgate.params.listing import as_lines
 from goldgate.params.policy import Policy
 from goldgate.params.sources import Source
 from goldgate.pools.read import parse_pool
+from goldgate.pools.version1.read import version_1_questions
+from goldgate.pools.version1.ties import digests_by_id
 from goldgate.results import read_log, write_log
 from goldgate.results.cases import load_cases
 from goldgate.results.report.html import as_html
@@ -51,6 +51,21 @@ TOKENS = (
 ).split()
 TOKENS += ["\n", "\n  ", "\n- ", "\r", "\t", " ", "\0", "\x85", "\u2028", "\ufeff"]
 TOKENS += ["9" * 5000, "[" * 300, " " * 3000]
+POOLS = {
+    "p.md": [
+        "| id | 質問 |\n|-|-|\n| 1 | a |\n\n| Nr | Pytanie |\n|-|-|\n| 2 | Kto to? |",
+        "## Case 1\n\n**Question:** Who is it?\n\n**Answer:** Me.\n\n1. Why so?\n   - A: So.\n- How far? (hard)\n",
+    ],
+    "p.csv": ['t\nid;query\n1;"a"\n', 'id,text,truth\n1,Who is it?,Me\n2,"{""question"": ""Why so?""}",So\n'],
+    "p.txt": ["Q: Who is it?\nA: Me.\n\n1. Why so?\n"],
+    "p.toml": ['[[case]]\nid = 1\ntext = "Who is it?"\n[group]\nquestions = ["Why so?", 2]\n'],
+    "p.json": [
+        '{"question": ["Who is it?", "Why so?"], "answer": ["Me", "So"], "more": {"q1": "How far?", "q2": null}}',
+        '[{"text": "Who is it?", "a": {"b": [1]}}, {"messages": [{"role": "user", "content": "Why so?"}]}, "How?"]',
+    ],
+    "p.py": ["A = 'Who is it?'\nCASES = [Case(A, 1), {'question': f'Why {A}?'}, ('How far?', 2)]\nCASES += [x]\n"],
+    "p.ts": ["const cases = [{message: 'Who is it?', tool: null}, {message: `Why so?`}, ...more] as const\n"],
+}
 PROMPTS = [
     "prompts: [{config: {seed: 1}}]\nproviders:\n- a:b\n- id: file://a.yaml\n"
     "- {id: x, config: {body: {temperature: 1}}}\n"
@@ -103,6 +118,17 @@ def log(file: Path) -> None:
         render(groups, [])
 
 
+def pool(file: Path) -> None:
+    """The fields that a reading records have to give the same questions again."""
+    reading = parse_pool(file.read_bytes(), file.name)
+    try:
+        again = parse_pool(file.read_bytes(), file.name, reading.fields).questions
+    except GoldgateError:
+        again = []
+    assert [question.text for question in again] == [question.text for question in reading.questions], reading.fields
+    digests_by_id(version_1_questions(file.read_bytes(), file.name, None), reading.questions)
+
+
 def config(file: Path) -> None:
     edited = Config(decode(file.read_bytes(), ""))
     edited.keep_fixers_off(["g"], "^g")
@@ -122,7 +148,7 @@ def targets(folder: Path) -> dict[str, tuple[Callable[[Path], object], dict[str,
     old = (
         "---\ngenerated_at: 2026-01-01\n---\n- Case ID: c\n- profile: p\n## Raw Answer\n```\na\n```\n## Evidence Hit\n"
     )
-    pools = {"p.md": [*own("examples/golden/q*"), "| id | 質問 |\n|-|-|\n| 1 | a |"], "p.csv": ['t\nid;query\n1;"a"\n']}
+    pools = POOLS | {"q.md": own("examples/golden/q*"), "p.yaml": own("examples/f4/f4*.yaml")}
     return {
         "json": (places, {"a.json": own("examples/runs/*.json")}),
         "yaml": (places, {"a.yaml": [*own("examples/f4/*.yaml"), "a: &a {b: [1]}\nc:\n  <<: *a\n  d: |\n    e\n"]}),
@@ -131,8 +157,8 @@ def targets(folder: Path) -> dict[str, tuple[Callable[[Path], object], dict[str,
         "lock": (lock, {"golden.lock": own("golden.lock")}),
         "policy": (lambda f: Policy(load_document(str(f), f.name)), {"p.json": own("examples/prompts/*/*.json")}),
         "prompt": (prompt, {"a.yaml": PROMPTS[:-1], "a.prompty": PROMPTS[-1:], "a.prompt": PROMPTS[-1:]}),
-        "script": (lambda f: list(find_calls(Script(decode(f.read_bytes(), ""), f.name), "load")), {"a.ts": [SCRIPT]}),
-        "pool": (lambda f: parse_pool(f.read_bytes(), f.name), pools | {"p.yaml": own("examples/f4/f4*.yaml")}),
+        "script": (lambda f: list(find_calls(decode(f.read_bytes(), ""), f.name, "load")), {"a.ts": [SCRIPT]}),
+        "pool": (pool, pools),
         "leak": (leak, {"a.txt": ["\n".join(QUESTIONS * 2), QUESTIONS[0].encode("unicode_escape").decode() * 3]}),
         "cases": (lambda f: load_cases(str(f), f.name), {"c.yaml": own("examples/f4/f4*.yaml")}),
         "env": (

@@ -11,6 +11,7 @@ from goldgate.core.files import read_bytes
 from goldgate.core.filetypes import FileType, file_type, unpacked_name
 from goldgate.core.git import Repo
 from goldgate.core.paths import nfc
+from goldgate.core.quoting import show
 from goldgate.pools.question import Fields, NoQuestionError, Question, Reading
 from goldgate.pools.read import parse_pool, size_limit
 
@@ -29,7 +30,11 @@ def pool_bytes(repo: Repo, name: str) -> bytes:
 
 def read_pool(repo: Repo, name: str, fields: Fields) -> Reading:
     """Read a file that is about to be frozen."""
-    return parse_pool(pool_bytes(repo, name), nfc(name), fields)
+    reading = parse_pool(pool_bytes(repo, name), nfc(name), fields)
+    if fields.answers and not any(question.answer for question in reading.questions):
+        cause = f"no answer was found under {' or '.join(map(show, fields.answers))}"
+        raise InputError(reading.pool, cause, hint="Name the key or column beside the questions with --answer-field.")
+    return reading
 
 
 def parse_frozen_pool(data: bytes, path: str, fields: Fields) -> Reading:

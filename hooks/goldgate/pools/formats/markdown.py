@@ -205,9 +205,9 @@ def _skip_the_rest(reading: Reading, blocks: list[Block], found: list[Found]) ->
     taken = "\n".join(f"{question.text}\n{question.answer}" for question in found)
     for index, block in enumerate(blocks):
         text = without_trailing_note(block.text.replace(EMPHASIS, "").strip())
-        if index in covered or index in starts or block.kind is Kind.TABLE:
+        if index in covered or index in starts or block.kind is Kind.TABLE or _is_remark(text):
             continue
-        is_sibling = block.starts_item and block.items[-1].list_number in lists and not _is_remark(text)
+        is_sibling = block.starts_item and block.items[-1].list_number in lists
         if (is_sibling or ends_with_question_mark(text)) and text not in taken:
             reading.skip(Position(block.line), f"{show(text, 40)} is not marked as the questions are")
     reading.skipped.sort(key=lambda skipped: skipped.line or 0)
@@ -215,7 +215,9 @@ def _skip_the_rest(reading: Reading, blocks: list[Block], found: list[Found]) ->
 
 def _is_remark(text: str) -> bool:
     label = label_of(text)
-    return label is not None and (label.marks_note or not label.is_id) and not ends_with_question_mark(text)
+    if label is None:
+        return False
+    return label.marks_note or not (label.is_id or ends_with_question_mark(text))
 
 
 def _no_question(path: str) -> NoQuestionError:

@@ -11,7 +11,7 @@ from goldgate.pools.sentences import has_words, reads_as_question
 
 _BRACKETED = r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]|【[^【】]*】"
 _TRAILING_NOTE = re.compile(rf"""(?:(?<=[?？。.!！"”」])\s*|(?<=[^\W\d])(?:\s+|(?=[（【])))(?P<note>{_BRACKETED})\Z""")
-_AFTER_AN_ARROW = re.compile(r"""(?<=[?？。"”」])\s*(?:→|->|=>|⇒).*""", re.DOTALL)
+_AFTER_AN_ARROW = re.compile(rf"""(?<=[?？。"”」]){EMPHASIS}*\s*(?:→|->|=>|⇒).*""", re.DOTALL)
 _BOLD_TITLE = re.compile(rf"{EMPHASIS}[^{EMPHASIS}?？\n]{{1,60}}(?:[:：.]{EMPHASIS}|{EMPHASIS}(?:[:：]| [-–—]|\n))\s*")
 _SET_OFF = re.compile(rf"""{EMPHASIS}*["“「](?P<quoted>[^"“”「」]+)["”」]{EMPHASIS}*\s*(?:$|[-–—(（])""")
 _LONGEST_NOTE = 300
@@ -108,13 +108,14 @@ def _asks(text: str) -> bool:
 
 def _cleaned(text: str) -> str:
     """Without a title in bold before it, quotes around it, or a note after it."""
+    text = _AFTER_AN_ARROW.sub("", text)
     title = _BOLD_TITLE.match(text)
     if title and _asks(text[title.end() :]):
         text = text[title.end() :]
     set_off = _SET_OFF.match(text)
     if set_off and (set_off.end() == len(text) or _asks(set_off["quoted"])):
         text = set_off["quoted"]
-    text = _AFTER_AN_ARROW.sub("", text.replace(EMPHASIS, "")).strip()
+    text = text.replace(EMPHASIS, "").strip()
     if text.count("**") == 1:
         text = text.replace("**", "")  # CommonMark takes no `**` between punctuation and a Japanese letter for bold.
     return without_trailing_note(text)

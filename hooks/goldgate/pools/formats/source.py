@@ -12,6 +12,7 @@ from goldgate.syntax.read import read_source
 from goldgate.syntax.values import Call, Computed, Items, Literal, Mapping, Member, Template, Value, parts_of
 
 _UNNAMED = "list"
+_ROLES = {"HumanMessage": "user", "UserMessage": "user", "SystemMessage": "system", "AIMessage": "assistant"}
 
 
 def source_tree(text: str, path: str) -> Tree:
@@ -104,11 +105,27 @@ class _Variables:
         if isinstance(value, Computed):
             return Unknown()
 
+        value = _as_message(value)
         record: dict[str, Any] = Numbered() if isinstance(value, Call) else {}
+        is_message = any(member.name == "role" for member in _members(value))
         for number, member in enumerate(_members(value), 1):
             key = member.name or str(number)
-            record[key] = self._plain((*keys, key), member.value)
+            if is_message and isinstance(member.value, Template):
+                record[key] = Unknown()  # The prompt into which the test puts a question.
+            else:
+                record[key] = self._plain((*keys, key), member.value)
         return record
+
+
+def _as_message(value: Mapping | Call) -> Mapping | Call:
+    """``HumanMessage("…")`` as the mapping that it stands for. Any other value as it is."""
+    if not isinstance(value, Call) or not value.arguments:
+        return value
+    role = _ROLES.get(value.function.rpartition(".")[2])
+    if role is None:
+        return value
+    content = next((argument for argument in value.arguments if argument.name == "content"), value.arguments[0])
+    return Mapping([Member("role", Literal(role, value.place)), Member("content", content.value)], value.place)
 
 
 def _members(value: Value) -> list[Member]:

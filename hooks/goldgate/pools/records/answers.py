@@ -7,6 +7,7 @@ from goldgate.core.document import KeyPath, value_at
 from goldgate.pools import names
 from goldgate.pools.records.named import FieldName
 from goldgate.pools.records.texts import Text, is_message
+from goldgate.pools.records.tree import is_keyed_by_ids
 
 _DEEPEST = 3
 
@@ -62,6 +63,8 @@ class Answers:
             # A list of questions beside a list of answers.
             is_parallel = len(value) == len(value_at(self._root, text.keys[:-1]))
             return _as_text(value[index]) if is_parallel else ""
+        if isinstance(index, str) and isinstance(value, dict) and is_keyed_by_ids(value):
+            return _as_text(value.get(index))
         is_in_record = any(isinstance(key, int) for key in keys) or len(text.keys) == len(keys) + 1
         is_named = bool(self._names) or names.answer_rank(path[-1]) is not None or path[-1].lower() == "a"
         is_close = len(path) == 1 or isinstance(next(reversed(keys), None), int)

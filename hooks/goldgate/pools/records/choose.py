@@ -77,14 +77,10 @@ def _belongs_with(tree: Tree, section: Section, leader: Section) -> bool:
 
 
 def _may_stand_alone(section: Section) -> bool:
-    if not section.is_plain or not section.keys:
+    if not section.is_plain or not section.keys or section.is_named_as_questions:
         return True
-    return (
-        names.says_question(section.name)
-        or names.says_input(section.name)
-        or _is_convincing(section)
-        or (names.question_rank(section.name) is not None)
-    )
+    has_usual_name = names.question_rank(section.name) is not None
+    return has_usual_name or names.says_input(section.name) or _is_convincing(section)
 
 
 def _same_guess(sections: list[Section], chosen: list[Section]) -> list[Section]:

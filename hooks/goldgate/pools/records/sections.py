@@ -32,6 +32,11 @@ class Section(NamedTuple):
         return _last_name(self.keys)
 
     @property
+    def is_named_as_questions(self) -> bool:
+        """By its own name or, as in ``questions: {easy: […]}``, by that of its group."""
+        return any(isinstance(key, str) and names.says_question(key) for key in self.keys[-2:])
+
+    @property
     def strings(self) -> list[str]:
         return [text.text for text in self.texts]
 
@@ -76,6 +81,8 @@ def _serves_as_list(mapping: dict[str, Any]) -> bool:
     # Records under names of their own have their keys in common.
     if len(mapping) < 2 or not all(isinstance(value, dict) for value in mapping.values()):
         return False
+    if any(record and is_keyed_by_ids(record) for record in mapping.values()):
+        return False  # Columns, as pandas writes them.
     return bool(set.intersection(*(set(record) for record in mapping.values())))
 
 
@@ -122,9 +129,10 @@ def _read_records(keys: KeyPath, records: list[tuple[KeyPath, dict[str, Any]]]) 
     asking = question_columns(columns, len(records))
     texts = _under_usual_names(records)
     guessed = None
-    if len(asking) == 1 and (not texts or _is_better(asking[0].texts, texts)):
-        texts = asking[0].texts
-        guessed = asking[0].field
+    unusual = [column for column in asking if not texts or column.texts[0].keys != texts[0].keys]
+    if len(unusual) == 1 and (not texts or _is_better(unusual[0].texts, texts)):
+        texts = unusual[0].texts
+        guessed = unusual[0].field
 
     taken = {text.keys for text in texts}
     others = [column for column in columns if not any(text.keys in taken for text in column.texts)]

@@ -8,7 +8,7 @@ from goldgate.core.quoting import shell_word, show
 from goldgate.pools.names import bare
 from goldgate.pools.records.sections import Section
 from goldgate.pools.records.texts import Text, is_message
-from goldgate.pools.records.tree import Unknown, is_keyed_by_ids
+from goldgate.pools.records.tree import Numbered, Unknown, is_keyed_by_ids
 from goldgate.pools.sentences import ends_with_question_mark, reads_as_question
 
 
@@ -57,7 +57,7 @@ def _reason(item: Any, fields: set[str]) -> str:
 
 
 def _what_is_wrong(value: Any) -> str:
-    if isinstance(value, Unknown):
+    if isinstance(value, Unknown | Numbered):
         return "is known only at run time"
     if value is None or (isinstance(value, str) and not value.strip()):
         return "is blank"

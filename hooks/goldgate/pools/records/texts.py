@@ -53,6 +53,8 @@ def _texts_in_mapping(keys: KeyPath, mapping: dict[str, Any], field: str) -> lis
 
     if "text" in mapping and field:
         inner_keys = ["text"]
+    elif "content" in mapping and names.says_question(field):
+        inner_keys = ["content"]
     elif is_keyed_by_ids(mapping) or _is_grouping(mapping, field):
         inner_keys = list(mapping)
     else:
