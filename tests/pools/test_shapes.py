@@ -77,6 +77,7 @@ SHAPES = {
     "headings.md": f"# FAQ\n\n## {A}\n\nAt nine.\n\n## {B}\n\nMembers.\n",
     "a how-to beside them.md": f"## Run\n\n1. Start the server.\n2. Open the page.\n\n## Ask\n\n1. {A}\n2. {B}\n",
     "quoted, with notes.md": f'1. "{A}" → timetable\n2. **Piers:** {B} (see article 4)\n',
+    "other spaces.md": f"-\u00a0**Q1.** {A}\n-\u3000**Q2.** {B}\n",
     "a note in HTML.md": f"<!--\n- **Q0.** Is this a draft?\n-->\n- **Q1.** {A}\n- **Q2.** {B}\n",
 }
 
@@ -189,7 +190,8 @@ def test_a_workbook_as_people_make_it():
     header = {"A1": "Ferry questions, 2026", "A3": "No", "B3": "Question", "C3": "Expected answer"}
     rows = {"A4": 1, "B4": A, "C4": "At nine.", "A5": 2, "A7": 30.0, "B7": B}
     more = {"A1": "質問", "A2": C}
-    reading = read("p.xlsx", documents.xlsx(Cover=cover, Ferries=header | rows, 追加=more))
+    notes = {"A1": "Exported from the wiki", "A2": "Checked on Friday"}
+    reading = read("p.xlsx", documents.xlsx(Cover=cover, Ferries=header | rows, 追加=more, Notes=notes))
     found = [(question.location, question.id, question.text, question.answer) for question in reading.questions]
     assert found == [("Ferries!B4", "1", A, "At nine."), ("Ferries!B7", "30", B, None), ("追加!A2", 3, C, None)]
     assert [(skipped.line, skipped.location) for skipped in reading.skipped] == [(None, "Ferries!A5")]

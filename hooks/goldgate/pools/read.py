@@ -99,5 +99,6 @@ def _text(data: bytes, path: str) -> str:
 
     if looks_binary(data):
         hint = f"Save the pool as {_FORMATS}; text as UTF-8."
-        raise InputError(path, "is binary, or UTF-16 without a byte-order mark", hint=hint)
+        line = data.count(b"\n", 0, data.find(b"\0")) + 1
+        raise InputError(path, "has a NUL byte, so it is binary, or UTF-16 without a byte-order mark", line, 1, hint)
     return decode_text(data, path)

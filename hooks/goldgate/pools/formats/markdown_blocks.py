@@ -12,6 +12,8 @@ from goldgate.pools.formats.labels import EMPHASIS, label_of
 from goldgate.pools.formats.table import Row
 
 _CHECKBOX = re.compile(r"\[[ xX]\]\s+")
+_MARKER_BEFORE_WIDE_SPACE = re.compile(r"(?m)^( *(?:[-*+]|\d+[.)]|#+))[\u00a0\u3000]")
+"""Pasted or typed in Japanese, it looks like any other item or heading."""
 _OWN_BULLET = "・"
 
 
@@ -45,6 +47,7 @@ class Block(NamedTuple):
 def parse_blocks(text: str) -> list[Block]:
     if text.startswith("---") and (block := front_matter(text)):
         text = "\n" * (text.count("\n") - block.body.count("\n")) + block.body
+    text = _MARKER_BEFORE_WIDE_SPACE.sub(r"\1 ", text)
     parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
     builder = _Builder()
     for token in parser.parse(text.replace(EMPHASIS, " ")):

@@ -84,7 +84,7 @@ def _has_split_strings(items: list[Any]) -> bool:
 
 
 def _is_split_string(item: Any) -> bool:
-    if not isinstance(item, dict) or len(item) != 1 or is_keyed_by_ids(item) or is_keyed_by_questions(item):
+    if type(item) is not dict or len(item) != 1 or is_keyed_by_ids(item) or is_keyed_by_questions(item):
         return False
     [(key, value)] = item.items()
     is_a_field = names.question_rank(key) is not None or names.says_input(key) or names.says_answer(key)
