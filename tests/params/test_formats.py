@@ -126,6 +126,22 @@ def test_sets(repo, files, expected):
 
 
 @pytest.mark.parametrize(
+    ("path", "text", "key"),
+    [
+        ("a.yaml", "llm_params: {max_completion_tokens: 5}", "max_completion_tokens"),
+        ("a.yaml", "execution_settings: {a: {MaxTokens: '5'}}", "MaxTokens"),
+        ("a.yaml", "providers: [{id: http, config: {body: '{\"max_new_tokens\": 5}'}}]", "max_new_tokens"),
+        ("a.prompty", front("model: {options: {maxOutputTokens: '${file:five.json}'}}"), "maxOutputTokens"),
+    ],
+)
+def test_a_parameter_keeps_its_key_as_written(repo, path, text, key):
+    repo.write("five.json", "5")
+    repo.write(path, text)
+    [found] = read_prompt_file(path, PromptFiles(str(repo.root)))
+    assert (found.params["max_tokens"].key, found.params["max_tokens"].value) == (key, 5)
+
+
+@pytest.mark.parametrize(
     ("files", "complaint"),
     [
         ({"a.yaml": "temperature: 1"}, "a.yaml:1:1: is in no known format"),

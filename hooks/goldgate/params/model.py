@@ -66,6 +66,8 @@ class Param(NamedTuple):
     """Where the value stands: for an inherited one, in the parent file."""
     unresolved: bool = False
     """The value is a template or is computed, so it is known only at run time."""
+    key: str = ""
+    """As written in the file, such as ``max_completion_tokens``. Empty for a value that stands under no key."""
 
 
 class MisspeltKey(NamedTuple):

@@ -62,6 +62,13 @@ class Node:
         return self.value if isinstance(self.value, str) else ""
 
     @property
+    def key(self) -> str:
+        """Empty for the top of a file, and for an item of a list."""
+        if self.keys and isinstance(self.keys[-1], str):
+            return self.keys[-1]
+        return ""
+
+    @property
     def place(self) -> Place:
         return self.document.place(self.keys)
 
@@ -77,7 +84,7 @@ class Node:
         return isinstance(self.value, Tagged) or re.search(_TEMPLATE, self.value) is not None
 
     def param(self) -> Param:
-        return Param(self.value, self.place, self.templated)
+        return Param(self.value, self.place, self.templated, self.key)
 
     def error(self, cause: str, hint: str | None = None) -> InputError:
         return self.place.error(cause, hint)

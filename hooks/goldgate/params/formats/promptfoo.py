@@ -111,7 +111,7 @@ def _provider_set(provider_id: str, id_node: Node, config: Node, files: PromptFi
     if model := _model_in(provider_id):
         model_place = id_node.place if id_node.text else id_node.key_place
         params.pop("model", None)
-        params = {"model": Param(model, model_place, unresolved="{{" in model), **params}
+        params = {"model": Param(model, model_place, unresolved="{{" in model, key="id"), **params}
 
     if config.value is None:
         place = id_node.key_place
@@ -148,7 +148,7 @@ def _read_text_body(body: Node) -> dict[str, Param]:
         name = common_name(key)
         if name in COMMON:
             value = scalar(bare) if bare else quoted
-            params[name] = Param(value, body.place, unresolved="{{" in (bare or quoted))
+            params[name] = Param(value, body.place, unresolved="{{" in (bare or quoted), key=key)
     return params
 
 

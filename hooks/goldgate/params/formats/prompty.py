@@ -52,7 +52,7 @@ def _read_block(block: Node, files: PromptFiles) -> dict[str, Param]:
     templates = {member.place: member for member in block.members().values() if member.templated}
     for name, param in params.items():
         if param.place in templates:
-            params[name] = _resolve(templates[param.place], files).param()
+            params[name] = _resolve(templates[param.place], files).param()._replace(key=param.key)
     return params
 
 
