@@ -103,3 +103,13 @@ def test_a_function_that_is_never_called_is_pointed_out(gated):
     assert gated.rules("llm-params") == ["unused-rule"]
     gated.write("src/a.js", "other('a', {temperature: 1})")
     assert gated.rules("llm-params") == ["unused-rule"]
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "euc-jp", "utf-16"])
+def test_code_is_read_in_the_encoding_that_it_was_saved_in(gated, encoding):
+    gated.policy(gates={"a": {}}, fallbacks={"files": ["a.ts"], "function": "load"})
+    gated.gate("a", "llm_params: {temperature: 0}")
+    code = "// 設定を読み込めないときは、この既定値を使います。\nload('a', {temperature: 1})\n"
+    gated.write("a.ts", code.encode(encoding))
+    [finding] = gated.findings("llm-params")
+    assert (finding["rule"], place(finding)) == (DRIFT, ("a.ts", 2, 25))

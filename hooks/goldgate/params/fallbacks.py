@@ -6,10 +6,11 @@ from typing import Any
 
 from goldgate.core import limits
 from goldgate.core.errors import InputError
+from goldgate.core.files import read_bytes
 from goldgate.core.findings import Finding, Place
 from goldgate.core.paths import nfc
 from goldgate.core.quoting import did_you_mean, show
-from goldgate.core.text import read_text
+from goldgate.extract.text import decode_text
 from goldgate.params.calls import SPREAD, Call, find_calls, plain_value
 from goldgate.params.change import TracedFinding
 from goldgate.params.model import Param, ParamSet, common_name, same, snake_case
@@ -25,8 +26,8 @@ def fallback_findings(root: str, policy: Policy, paths: list[str], sources: list
     is_called = False
     for path in paths:
         try:
-            code = read_text(os.path.join(root, path), path, limits.YAML_BYTES, shift_jis=True)
-            calls = find_calls(code, path, function)
+            data = read_bytes(os.path.join(root, path), path, limits.YAML_BYTES)
+            calls = find_calls(decode_text(data, path), path, function)
         except InputError as error:
             yield TracedFinding(PARSE_ERROR.from_error(error), frozenset([path]))
             continue
