@@ -9,12 +9,12 @@ from typing import Any
 from goldgate.core.document import Document
 from goldgate.core.errors import GoldgateError
 from goldgate.core.findings import Place
-from goldgate.core.globs import glob_match
 from goldgate.core.loading import load_document
 from goldgate.core.paths import nfc, relative
 from goldgate.core.shape import Shape
 from goldgate.params.conditions import ParamRule, read_rules
 from goldgate.params.model import common_name, same
+from goldgate.params.project import WHOLE_REPOSITORY, Project, nearest_project, project_of_named_policy
 
 DEFAULT_POLICY = "prompts/production/llm_params_policy.json"
 
@@ -22,10 +22,11 @@ DEFAULT_POLICY = "prompts/production/llm_params_policy.json"
 class Policy:
     """An *entry* is a key of ``gates`` or of ``files``, with the rules under it."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, project: Project = WHOLE_REPOSITORY) -> None:
         shape = Shape(document, "The format is in goldgate's docs/llm-params.md.")
         top = _check_top_level(shape, document.value)
         self.path = document.path
+        self.project = project
         self.folder = document.path.rpartition("/")[0]
         self.defaults = read_rules(shape, top.get("defaults", {}), ("defaults",))
         self.gates = _read_entries(shape, top, "gates")
@@ -53,14 +54,16 @@ class Policy:
         return entries
 
     def file_entries(self, path: str) -> list[str]:
-        entries = self._file_index.named(path)
+        entries = []
+        for name in self.project.names_of(path):
+            entries += self._file_index.named(name)
         for glob in self._file_index.patterns:
-            if glob_match(glob, path):
+            if self.project.matches(glob, path):
                 entries.append(glob)
         return entries
 
     def is_fallback_file(self, path: str) -> bool:
-        return any(glob_match(glob, path) for glob in self.fallback_files)
+        return any(self.project.matches(glob, path) for glob in self.fallback_files)
 
     def rules(self, gate_entries: list[str], file_entries: list[str]) -> list[ParamRule]:
         """The rules of these entries. If any is a gate's, the defaults cover the parameters that none names."""
@@ -106,12 +109,17 @@ def _is_glob(file_entry: str) -> bool:
 
 
 def load_policy(root: str, argument: str | None) -> Policy:
-    file = os.path.join(root, DEFAULT_POLICY) if argument is None else argument
+    if argument is None:
+        project = nearest_project(root, DEFAULT_POLICY)
+        file = os.path.join(root, project.folder, DEFAULT_POLICY)
+    else:
+        project = project_of_named_policy(root, relative(root, argument))
+        file = argument
     path = relative(root, file)
     if not os.path.lexists(file):
         hint = "Draft one with `goldgate init`, or name it with --policy."
         raise GoldgateError(f"there is no policy at {path}", hint)
-    return Policy(load_document(file, path))
+    return Policy(load_document(file, path), project)
 
 
 def _check_top_level(shape: Shape, value: Any) -> dict[str, Any]:
