@@ -5,13 +5,20 @@ from collections.abc import Iterator
 
 from goldgate.core.findings import Finding, Place, Report
 from goldgate.core.git import Repo
-from goldgate.core.globs import glob_match
 from goldgate.core.paths import is_work_tree
 from goldgate.core.quoting import did_you_mean, show
 from goldgate.params.change import Change, TracedFinding
 from goldgate.params.policy import Policy, is_pattern
 from goldgate.params.rules import PARSE_ERROR, UNKNOWN_GATE, UNUSED_RULE
-from goldgate.params.sources import Source, candidate_paths, is_covered, read_sources, require_sources
+from goldgate.params.sources import (
+    Source,
+    candidate_paths,
+    changes_covered,
+    changes_sources,
+    committed_paths,
+    read_sources,
+    require_sources,
+)
 
 
 def audit(root: str, repo: Repo, policy: Policy, change: Change) -> Report:
@@ -25,14 +32,14 @@ def audit(root: str, repo: Repo, policy: Policy, change: Change) -> Report:
         return _judge(root, repo, policy, change, paths, sources)
 
     staged = repo.staged_changes()
-    touches_covered = any(is_covered(policy, path) for path in staged)
+    touches_covered = changes_covered(root, policy, staged)
     if not touches_covered and not policy.files:
         return Report(0, [])
 
     # A selected file may refer to a staged one, which only reading it shows.
-    paths = repo.tracked()
+    paths = committed_paths(root, repo, policy)
     sources = read_sources(root, policy, paths)
-    if not touches_covered and all(staged.isdisjoint(source.depends_on) for source in sources):
+    if not touches_covered and not changes_sources(root, sources, staged):
         return Report(0, [])
     return _judge(root, repo, policy, change, paths, sources)
 
@@ -115,7 +122,7 @@ def _unused_file_entries(policy: Policy, sources: list[Source]) -> Iterator[Find
 
 def _unused_fallback_globs(policy: Policy, code_paths: list[str]) -> Iterator[Finding]:
     for index, glob in enumerate(policy.fallback_files):
-        if not any(glob_match(glob, path) for path in code_paths):
+        if not any(policy.project.matches(glob, path) for path in code_paths):
             yield _unused(policy.place("fallbacks", "files", index), glob, "no file")
 
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from goldgate.core import progress
 from goldgate.core.errors import GoldgateError, InputError
 from goldgate.core.git import Repo
-from goldgate.core.paths import files_below, is_work_tree, relative
+from goldgate.core.paths import files_below, is_work_tree, parents, relative
+from goldgate.params.links import broken_link, changes_any, empty_submodule
 from goldgate.params.model import ParamSet
 from goldgate.params.policy import Policy
 
@@ -55,13 +56,46 @@ def is_covered(policy: Policy, path: str) -> bool:
     return path == policy.path or policy.is_fallback_file(path) or _is_source(policy, path)
 
 
+def changes_covered(root: str, policy: Policy, changed: set[str]) -> bool:
+    """Whether a change reaches the policy or a file that it covers, be it through a link or a submodule."""
+    if any(is_covered(policy, path) for path in changed):
+        return True
+    # A gate's folder that was a link or a submodule is removed under its own name.
+    for path in changed:
+        folder, gate = posixpath.split(path)
+        if folder == policy.folder and gate in policy.gates:
+            return True
+    return changes_any(root, changed, [policy.path, *_gate_paths(root, policy)])
+
+
+def changes_sources(root: str, sources: list[Source], changed: set[str]) -> bool:
+    paths = [path for source in sources for path in source.depends_on]
+    return changes_any(root, changed, paths)
+
+
+def _gate_paths(root: str, policy: Policy) -> list[str]:
+    """Where each folder beside the policy would have its gate's file."""
+    paths = []
+    for entry in os.scandir(os.path.join(root, policy.folder)):
+        if not os.path.isfile(entry):
+            folder = posixpath.join(policy.folder, entry.name)
+            paths += [f"{folder}/{name}" for name in GATE_FILES]
+    return paths
+
+
+def committed_paths(root: str, repo: Repo, policy: Policy) -> list[str]:
+    """The tracked paths, and the gates that lie behind a tracked link or in a submodule."""
+    paths = repo.tracked()
+    tracked = set(paths)
+    for path in _gate_paths(root, policy):
+        if not tracked.isdisjoint(parents(path)):
+            paths.append(path)
+    return paths
+
+
 def candidate_paths(root: str, repo: Repo, policy: Policy) -> list[str]:
     """Every path that the policy could cover. Git is asked only where there are globs, to leave out what it ignores."""
-    paths = []
-    for gate in os.listdir(os.path.join(root, policy.folder)):
-        for name in GATE_FILES:
-            paths.append(posixpath.join(policy.folder, gate, name))
-
+    paths = _gate_paths(root, policy)
     if not policy.files and not policy.fallback_files:
         return paths
     if is_work_tree(root):
@@ -74,17 +108,35 @@ def read_sources(root: str, policy: Policy, paths: list[str]) -> list[Source]:
     from goldgate.params.formats.files import PromptFiles
 
     to_read = []
+    sources = []
     for path in sorted(set(paths) - {policy.path}):
-        if _is_source(policy, path) and os.path.isfile(os.path.join(root, path)):
+        if not _is_source(policy, path):
+            continue
+        if os.path.isfile(os.path.join(root, path)):
             to_read.append(path)
+        elif unreachable := _unreachable_source(root, policy, path):
+            sources.append(unreachable)
 
     files = PromptFiles(root)
-    sources = []
     for done, path in enumerate(to_read):
         progress.announce("reading prompt files", done, len(to_read))
         if source := _read_source(files, policy, path):
             sources.append(source)
     return _without_fragments(sources)
+
+
+def _unreachable_source(root: str, policy: Policy, path: str) -> Source | None:
+    """A file that is absent only because its link leads nowhere, or its submodule is not checked out."""
+    gate = gate_of(policy, path)
+    if gate and not policy.gate_entries(gate):
+        return None
+    error = broken_link(root, path)
+    if gate and not error and posixpath.basename(path) == GATE_FILES[0]:
+        folder = posixpath.dirname(path)
+        error = broken_link(root, folder) or empty_submodule(root, folder)
+    if error is None:
+        return None
+    return Source(path, gate, [], frozenset([path]), error)
 
 
 def _read_source(files: "PromptFiles", policy: Policy, path: str) -> Source | None:
