@@ -70,6 +70,86 @@ def test_a_range_and_a_merge_are_one_change_each(clean):
     assert clean.rules("llm-params") == ["param-drift"] * 2
 
 
+def pushed(before):
+    return {"PRE_COMMIT_FROM_REF": before, "PRE_COMMIT_TO_REF": "HEAD"}
+
+
+def diverge(repo, on_topic, on_main, main="main"):
+    """The branch topic makes gate a drift, and main edits the policy. Returns topic's commit, which is checked out."""
+    repo.git("branch", "-m", main)
+    repo.git("checkout", "-qb", "topic")
+    repo.gate("a", DRIFT)
+    topic = repo.commit(on_topic)
+    repo.git("checkout", "-q", main)
+    repo.policy(gates={"*": {"temperature": {"max": 0.3}}})
+    repo.commit(on_main)
+    repo.git("checkout", "-q", "topic")
+    return topic
+
+
+@pytest.mark.parametrize("main", ["main", "develop", "release-2"])
+@pytest.mark.parametrize("message", ["Update the branch", FLAG])
+def test_a_flag_that_is_merged_from_main_does_not_cover_the_branch(clean, main, message):
+    diverge(clean, "plain", FLAG, main)
+    clean.git("merge", main, "-m", message)
+    assert clean.rules("llm-params") == ["param-drift"]
+    assert clean.rules("llm-params", env=pushed(main)) == ["param-drift"]
+
+
+@pytest.mark.parametrize("update", [("merge", "--no-edit"), ("rebase",)])
+def test_nor_does_it_in_the_range_of_a_push(clean, update):
+    before = diverge(clean, "plain", FLAG)
+    clean.git(*update, "main")
+    assert clean.rules("llm-params", env=pushed(before)) == ["param-drift"]
+
+
+def test_a_branch_keeps_its_flag_when_it_is_updated_but_does_not_cover_main(clean):
+    fork = clean.git("rev-parse", "HEAD")
+    diverge(clean, FLAG, "plain")
+    clean.git("checkout", "-q", "main")
+    clean.gate("b", DRIFT)
+    clean.commit()
+    clean.git("checkout", "-q", "topic")
+    clean.git("merge", "--no-edit", "main")
+    for env in ({}, pushed("main"), pushed(fork)):
+        drift, skipped = clean.findings("llm-params", env=env)
+        assert drift["data"]["gate"] == "b"
+        assert skipped["data"]["waived"] == ["prompts/production/a/prompt.meta.yaml"]
+
+
+def test_the_merge_that_ci_tests_keeps_the_flag_of_any_commit_of_the_pull_request(clean, tmp_path):
+    diverge(clean, FLAG, "plain")
+    clean.commit("after a review")
+    clean.git("checkout", "-q", "main")
+    ci = clean.clone(tmp_path / "ci")
+    ci.git("checkout", "-q", "--detach", "origin/main")
+    ci.git("branch", "-D", "main")
+    ci.git("merge", "--no-ff", "--no-edit", "origin/topic")
+    assert ci.rules("llm-params") == ["audit-skipped"]
+
+
+def test_a_branch_tip_and_a_rebase_need_a_range(clean):
+    diverge(clean, FLAG, "plain")
+    clean.commit("after a review")
+    assert clean.rules("llm-params") == ["param-drift"]
+    assert clean.rules("llm-params", env=pushed(clean.git("merge-base", "main", "topic"))) == ["audit-skipped"]
+    before = clean.git("rev-parse", "main")
+    clean.git("rebase", "main")
+    clean.git("checkout", "-q", "main")
+    clean.git("merge", "--ff-only", "topic")
+    assert clean.rules("llm-params") == ["param-drift"]
+    assert clean.rules("llm-params", env=pushed(before)) == ["audit-skipped"]
+
+
+@pytest.mark.parametrize(("message", "rule"), [(FLAG, "audit-skipped"), ("a new message", "param-drift")])
+def test_a_squash_needs_the_flag_in_its_message(clean, message, rule):
+    diverge(clean, FLAG, "plain")
+    clean.git("checkout", "-q", "main")
+    clean.git("merge", "--squash", "topic")
+    clean.commit(message)
+    assert clean.rules("llm-params") == [rule]
+
+
 def test_the_fourth_in_a_month_asks_for_a_review(clean):
     clean.git("commit", "--allow-empty", "-m", FLAG, env={"GIT_COMMITTER_DATE": "2020-01-15T00:00:00Z"})
     for number in range(1, 5):

@@ -177,6 +177,17 @@ class Repo:
         except FileNotFoundError:
             return tips
 
+    def ref_tips(self, refs: Sequence[str], without: str | None = None) -> list[str]:
+        """The commits at those of these refs that exist, but for any that contains the commit ``without``."""
+        options = [f"--no-contains={without}"] if without else []
+        listing = self._run("for-each-ref", "--format=%(objectname) %(refname)", *options, *refs)
+        tips = set()
+        for line in listing.splitlines():
+            commit, _, ref = line.partition(" ")
+            if ref in refs:  # Git also lists the refs below a name, such as develop/x.
+                tips.add(commit)
+        return sorted(tips)
+
     def merge_base(self, one: str, other: str) -> str | None:
         return self._run("merge-base", "--end-of-options", one, other, accept=(0, 1)).strip() or None
 

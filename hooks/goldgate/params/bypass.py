@@ -1,4 +1,4 @@
-"""``[skip-llm-audit]`` in a commit message turns the errors of one change into a warning."""
+"""``[skip-llm-audit]`` in a commit message turns the errors of one pull request into a warning."""
 
 import os
 import time
@@ -11,10 +11,11 @@ from goldgate.core.findings import Finding, Place
 from goldgate.core.git import Repo
 from goldgate.core.quoting import count
 from goldgate.params.change import Change, TracedFinding
+from goldgate.params.links import names_in_git
 from goldgate.params.policy import Policy
 from goldgate.params.rules import AUDIT_SKIPPED
+from goldgate.params.waiver import FLAG, find_waiver, merges_a_flag
 
-FLAG = "[skip-llm-audit]"
 _TOLERATED_PER_MONTH = 3
 _MOST_PATHS_SHOWN = 5
 
@@ -25,28 +26,10 @@ class Outcome(NamedTuple):
     """For the errors that are left: how to bypass them, or why the bypass did not work."""
 
 
-class _Range(NamedTuple):
-    """The commits of one change."""
-
-    base: str | None
-    """What the change is compared with. None if no earlier commit is known."""
-    tip: str
-    revisions: list[str]
-    """As ``git rev-list`` takes them."""
-
-
-class _Waiver(NamedTuple):
-    commit: Commit
-    """The newest commit of the change that has the flag."""
-    touched: set[str] | None
-    """None if the clone is too shallow to tell."""
-    edited_since: set[str]
-
-
 def apply_bypass(repo: Repo, policy: Policy, change: Change, traced: Sequence[TracedFinding]) -> Outcome:
     """Replace the errors that a bypass covers with one warning."""
     findings = [finding for finding, _ in traced]
-    waiver = _find_waiver(repo, change)
+    waiver = find_waiver(repo, change)
     if waiver is None:
         return Outcome(findings, how_to_bypass())
     if waiver.touched is None:
@@ -56,8 +39,8 @@ def apply_bypass(repo: Repo, policy: Policy, change: Change, traced: Sequence[Tr
     kept = []
     waived = []
     for finding, depends_on in traced:
-        deciding = depends_on | {policy.path}
-        is_covered = deciding & waiver.touched and not deciding & waiver.edited_since
+        deciding = names_in_git(repo.root, [*depends_on, policy.path])
+        is_covered = deciding & waiver.touched and not deciding & waiver.excluded
         if finding.is_error and is_covered:
             waived.append(finding)
         else:
@@ -74,53 +57,15 @@ def how_to_bypass(windows: bool = os.name == "nt") -> str:
     return f"In an emergency: SKIP=llm-params {commit}"
 
 
-def _find_waiver(repo: Repo, change: Change) -> _Waiver | None:
-    # A hook cannot see the message of the commit being made, and HEAD's flag does not carry over to it.
-    if change.committing or repo.head is None:
-        return None
-    base, tip, revisions = _range_of(repo, change, repo.head)
-    flagged = commits(repo, revisions, saying=FLAG, most=1)
-    if not flagged:
-        return None
-
-    # At the edge of a shallow clone a commit seems to have no parent, and so to have touched everything.
-    if base is None and repo.shallow:
-        touched = None
-    else:
-        touched = repo.changed_between(base, tip)
-    edited_since = repo.uncommitted() | repo.changed_between(tip, repo.head)
-    return _Waiver(flagged[0], touched, edited_since)
-
-
-def _range_of(repo: Repo, change: Change, head: str) -> _Range:
-    if change.from_ref and change.to_ref:
-        tip = commits(repo, [change.to_ref], most=1)[0]
-        base = repo.merge_base(change.from_ref, tip.id)
-        return _Range(base, tip.id, [tip.id, f"^{change.from_ref}"])
-
-    tip = commits(repo, [head], most=1)[0]
-    if not tip.parents:
-        return _Range(None, tip.id, [tip.id])
-    first_parent = tip.parents[0]
-    return _Range(first_parent, tip.id, [tip.id, f"^{first_parent}"])
-
-
 def bypasses_per_month(repo: Repo) -> Counter[str]:
     """Count by the month of the commit, in local time. A merge that only repeats its branch's flag is not one more."""
     per_month: Counter[str] = Counter()
     if repo.head is None:
         return per_month
     for commit in commits(repo, [repo.head], saying=FLAG):
-        if not _merges_a_flag(repo, commit):
+        if not merges_a_flag(repo, commit):
             per_month[_month(commit.time)] += 1
     return per_month
-
-
-def _merges_a_flag(repo: Repo, commit: Commit) -> bool:
-    if len(commit.parents) < 2:
-        return False
-    first_parent, *merged = commit.parents
-    return bool(commits(repo, [*merged, f"^{first_parent}"], saying=FLAG))
 
 
 def _month(seconds: float) -> str:

@@ -6,11 +6,12 @@ from goldgate.core.errors import InputError
 from goldgate.core.git import Repo
 from goldgate.core.hookconfig import CONFIG, listed_hooks
 from goldgate.core.loading import load_document
-from goldgate.params.bypass import FLAG, bypasses_per_month
+from goldgate.params.bypass import bypasses_per_month
 from goldgate.params.model import COMMON, ParamSet
 from goldgate.params.policy import DEFAULT_POLICY, load_policy
 from goldgate.params.redact import redact, show_value
 from goldgate.params.sources import candidate_paths, read_sources
+from goldgate.params.waiver import FLAG
 
 
 def parameter_sections(repo: Repo, policy_file: str | None) -> dict[str, list[str]]:
