@@ -54,7 +54,7 @@ CASES = {
             "a.yaml": "include: [m.yaml]\nrouter_settings: {default_litellm_params: {seed: 1}}",
             "m.yaml": "model_list: [{litellm_params: {temperature: os.environ/T}}, {litellm_params: {seed: 2}}]",
         },
-        [{"seed": 1, "temperature": "?"}, {"seed": 2}],
+        [{"seed": 1, "temperature": "?"}, {"seed": 1}],
     ),
     "hugging-face": (
         {"g.json": {"do_sample": True, "num_return_sequences": 4}},
@@ -82,7 +82,7 @@ CASES = {
         [
             {"model": "llama3:8b"},
             {"model": "g", "top_k": 3},
-            {"model": "m", "seed": 1, "temperature": "?"},
+            {"model": "m", "seed": 2, "temperature": "?"},
             {"top_p": 1},
             {"temperature": 0.3},
         ],
@@ -101,7 +101,7 @@ CASES = {
             "a.yaml": "prompts: [{raw: x, config: {temperature: 1}}]\n"
             "providers: [{id: echo, config: {temperature: 0, seed: 1}}]"
         },
-        [{"temperature": 0, "seed": 1}, {"temperature": 1, "seed": 1}],
+        [{"temperature": 1, "seed": 1}],
     ),
     "llm-params-anywhere": (
         {"a.json": {"steps": [{"llm_params": {"seed": 1}}, {"llm_params": {"seed": 2}}]}},
@@ -129,7 +129,7 @@ def test_sets(repo, files, expected):
     ("path", "text", "key"),
     [
         ("a.yaml", "llm_params: {max_completion_tokens: 5}", "max_completion_tokens"),
-        ("a.yaml", "execution_settings: {a: {MaxTokens: '5'}}", "MaxTokens"),
+        ("a.yaml", "execution_settings: {a: {Max_Tokens: '5'}}", "Max_Tokens"),
         ("a.yaml", "providers: [{id: http, config: {body: '{\"max_new_tokens\": 5}'}}]", "max_new_tokens"),
         ("a.prompty", front("model: {options: {maxOutputTokens: '${file:five.json}'}}"), "maxOutputTokens"),
     ],

@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
-_OPENING = r"(?:[ \t]*+(?:#.*+)?\n)*+---[ \t]*\n"
-_CLOSING = r"(?m)^---[ \t]*$\n?"
+DASHES = "---"
+
+_BEFORE_OPENING = r"(?:[ \t]*+(?:#.*+)?\n)*+"
 
 
 class FrontMatter(NamedTuple):
@@ -13,12 +14,12 @@ class FrontMatter(NamedTuple):
     body: str
 
 
-def front_matter(text: str) -> FrontMatter | None:
-    """Split off the block between two ``---`` lines at the top. Blank lines and ``#`` lines may come before it."""
-    opening = re.match(_OPENING, text)
+def front_matter(text: str, fence: str = DASHES) -> FrontMatter | None:
+    """Split off the block between two lines that match ``fence``. Blank lines and ``#`` lines may come before it."""
+    opening = re.match(rf"{_BEFORE_OPENING}(?:{fence})[ \t]*\n", text)
     if opening is None:
         return None
-    closing = re.compile(_CLOSING).search(text, opening.end())
+    closing = re.compile(rf"(?m)^(?:{fence})[ \t]*$\n?").search(text, opening.end())
     if closing is None:
         return None
     return FrontMatter(

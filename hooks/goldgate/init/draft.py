@@ -34,6 +34,7 @@ def _as_json(value: object) -> str:
 
 
 def _rules(sets: list[ParamSet], held_if_absent: tuple[str, ...]) -> dict[str, Any]:
+    sets = [param_set for param_set in sets if param_set.samples] or sets
     rules = {}
     for name in SAMPLING:
         is_set = any(name in param_set.params for param_set in sets)

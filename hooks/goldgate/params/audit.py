@@ -78,6 +78,7 @@ def _code_paths(root: str, policy: Policy, paths: list[str]) -> list[str]:
 
 def _source_findings(policy: Policy, source: Source) -> Iterator[Finding]:
     from goldgate.params.drift import drift_findings
+    from goldgate.params.ignored import ignored_findings
 
     if source.error:
         yield PARSE_ERROR.from_error(source.error)
@@ -90,6 +91,7 @@ def _source_findings(policy: Policy, source: Source) -> Iterator[Finding]:
         hint = f"Add it to `gates` in {policy.path}."
         yield UNKNOWN_GATE.finding(source.sets[0].place, message, hint, {"gate": source.gate})
 
+    yield from ignored_findings(source)
     rules = policy.rules(gate_entries, file_entries)
     for param_set in source.sets:
         yield from drift_findings(source, param_set, rules, policy.path)

@@ -31,7 +31,9 @@ def _is_met(rule: ParamRule, param_set: ParamSet) -> bool:
         return True
     param = param_set.find(rule.parameter)
     if param is None:
-        return not param_set.open_ended and rule.admits(None)
+        return not param_set.samples or (not param_set.open_ended and rule.admits(None))
+    if param.implied and rule.admits(None):
+        return True
     return not param.unresolved and rule.admits(param.value)
 
 

@@ -56,6 +56,12 @@ def common_name(key: str) -> str:
     return _COMMON_NAMES.get(key, key)
 
 
+def is_sampling_key(key: str) -> bool:
+    """Whether it spells a common parameter other than the model."""
+    name = common_name(key)
+    return name in COMMON and name != "model"
+
+
 def snake_case(key: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", key).lower()
 
@@ -68,6 +74,14 @@ class Param(NamedTuple):
     """The value is a template or is computed, so it is known only at run time."""
     key: str = ""
     """As written in the file, such as ``max_completion_tokens``. Empty for a value that stands under no key."""
+    implied: bool = False
+    """The file does not write it: this is the default of the format's loader."""
+
+
+class IgnoredKey(NamedTuple):
+    key: str
+    place: Place
+    reason: str
 
 
 class MisspeltKey(NamedTuple):
@@ -90,6 +104,10 @@ class ParamSet(NamedTuple):
     """The parameters that the format cannot carry."""
     misspelt: MisspeltKey | None = None
     """A key that was probably meant to hold the parameters."""
+    ignored: tuple[IgnoredKey, ...] = ()
+    """The keys that the format's loader passes over. They are not in ``params``."""
+    samples: bool = True
+    """False for a call that generates no text, and so need not set any parameter."""
 
     def find(self, name: str) -> Param | None:
         return self.params.get(name) or self.params.get(common_name(name))

@@ -46,6 +46,13 @@ PARAM_UNRESOLVED = Rule(
     remedy="Write the value itself, so that it can be checked.",
     manual=_MANUAL,
 )
+PARAM_IGNORED = Rule(
+    id="param-ignored",
+    severity="warning",
+    summary="The format's own loader ignores a key, so it satisfies no rule.",
+    remedy="Write it as the loader expects it, or remove it.",
+    manual=_MANUAL,
+)
 AUDIT_SKIPPED = Rule(
     id="audit-skipped",
     severity="warning",

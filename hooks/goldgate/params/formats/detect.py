@@ -11,6 +11,7 @@ from goldgate.params.formats import (
     prompty,
     semantic_kernel,
 )
+from goldgate.params.formats.faults import refuse_faults
 from goldgate.params.formats.files import PromptFiles
 from goldgate.params.formats.llm_params import KEY, find_llm_params
 from goldgate.params.model import ParamSet
@@ -24,12 +25,14 @@ class UnknownFormatError(InputError):
 
 
 def read_prompt_file(path: str, files: PromptFiles) -> list[ParamSet]:
-    top = files.start(path)
+    top = files.start(path, lenient=True)
     llm_params_sets = find_llm_params(top)
     for reader in READERS:
         if reader.recognises(top, files):
             format_sets = reader.read(top, files) or [ParamSet("", top.place, {}, reader.NAME)]
+            refuse_faults(files, reader.NAME)
             return _combine(format_sets, llm_params_sets)
+    refuse_faults(files, KEY)
     if llm_params_sets:
         return llm_params_sets
 
@@ -41,7 +44,8 @@ def read_prompt_file(path: str, files: PromptFiles) -> list[ParamSet]:
 def _combine(format_sets: list[ParamSet], llm_params_sets: list[ParamSet]) -> list[ParamSet]:
     """If the format's own place holds at most a model, it is no call of its own: ``llm_params`` has the rest."""
     first = format_sets[0]
-    at_most_a_model = len(format_sets) == 1 and first.params.keys() <= {"model"} and not first.open_ended
+    written = {name: param for name, param in first.params.items() if not param.implied}
+    at_most_a_model = len(format_sets) == 1 and written.keys() <= {"model"} and not first.open_ended
     if llm_params_sets and at_most_a_model:
-        return [param_set._replace(params=first.params | param_set.params) for param_set in llm_params_sets]
+        return [param_set._replace(params=written | param_set.params) for param_set in llm_params_sets]
     return format_sets + llm_params_sets

@@ -2,7 +2,8 @@
 
 from goldgate.core.filetypes import FileType, file_type
 from goldgate.params.formats.files import PromptFiles
-from goldgate.params.formats.nodes import Node, collect, model_from
+from goldgate.params.formats.mappings import collect, misplaced, model_from
+from goldgate.params.formats.nodes import Node
 from goldgate.params.model import ParamSet
 
 NAME = "dotprompt"
@@ -22,4 +23,5 @@ def read(top: Node, files: PromptFiles) -> list[ParamSet]:
     params = model_from(model, model["name"])
     params |= collect(model["config"])
     params |= collect(config)
-    return [ParamSet("", config.key_place, params, NAME, open_ended=config.templated)]
+    ignored = misplaced(top, "Dotprompt reads parameters only under config")
+    return [ParamSet("", config.key_place, params, NAME, open_ended=config.templated, ignored=ignored)]

@@ -3,26 +3,15 @@
 import os
 import posixpath
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from goldgate.core import filetypes, limits
-from goldgate.core.document import Document
 from goldgate.core.errors import InputError
-from goldgate.core.filetypes import FileType, file_type
-from goldgate.core.frontmatter import front_matter
-from goldgate.core.loading import load_document
+from goldgate.core.paths import relative
 from goldgate.core.quoting import show
-from goldgate.core.text import read_text
-from goldgate.core.yamldoc import YamlSyntaxError, parse_yaml
 from goldgate.params.formats.nodes import Node
+from goldgate.params.formats.parsing import Parsed, parse
 
 _LONGEST_CHAIN = 40
 _MOST_REFERENCES = 10_000
-
-
-class _Parsed(NamedTuple):
-    document: Document
-    is_front_matter: bool
 
 
 class PromptFiles:
@@ -32,13 +21,21 @@ class PromptFiles:
         self.root = root
         self.reached: set[str] = set()
         """The path last given to `start` and those that it led to, whether or not they exist."""
+        self.faulty: dict[str, Parsed] = {}
+        """Those among them that only a lenient parser reads."""
+        self._is_lenient = False
         self._real_root = os.path.normcase(os.path.join(os.path.realpath(root), ""))
         self._reference_count = 0
-        self._parsed: dict[str, _Parsed] = {}
+        self._parsed: dict[str, Parsed] = {}
 
-    def start(self, path: str) -> Node:
-        """Open a gate or a selected file, and count its references afresh."""
+    def start(self, path: str, *, lenient: bool = False) -> Node:
+        """Open a gate or a selected file, and count its references afresh.
+
+        With ``lenient``, it is for the caller to judge what is noted in `faulty`.
+        """
         self.reached = {path}
+        self.faulty = {}
+        self._is_lenient = lenient
         self._reference_count = 0
         if not self._is_inside(path) and not os.path.isabs(path):
             raise InputError(path, "is a link that leads outside the repository")
@@ -49,18 +46,32 @@ class PromptFiles:
 
     def exists(self, origin: Node, reference: str) -> bool:
         """Whether a reference leads to a file. One that leads outside the repository raises."""
-        path = _target_path(origin, reference)
+        path = target_path(origin, reference)
         if "\0" in path or path.startswith("//") or not self._is_inside(path):
             raise origin.error(f"{show(reference)} lies outside the repository", "Only references inside it are read.")
         self.reached.add(path)
-        return os.path.isfile(os.path.join(self.root, path))
+        return self._is_file(path)
 
     def follow(self, origin: Node, reference: str) -> Node:
         """Open the file that ``origin`` refers to, by a path from its own folder."""
         if not self.exists(origin, reference):
             raise origin.error(f"{show(reference)} does not exist", "Correct the reference, or add the file.")
-        path = _target_path(origin, reference)
+        path = target_path(origin, reference)
         return self._open(path, self.extend_chain(origin, path))
+
+    def from_own_or_first_folder(self, origin: Node, reference: str) -> str:
+        """The reference, or, if it leads nowhere, the same path from the folder of the file given to `start`."""
+        rebased = _rebased(origin, reference, origin.chain[0])
+        if rebased == reference or self._is_file(target_path(origin, reference)):
+            return reference
+        return rebased if self._is_file(target_path(origin, rebased)) else reference
+
+    def from_real_folder(self, origin: Node, reference: str) -> str:
+        """The reference as it is read by a loader that first resolves a link to the file that holds it."""
+        file = os.path.join(self.root, origin.document.path)
+        if not os.path.islink(file):
+            return reference
+        return _rebased(origin, reference, relative(self.root, os.path.realpath(file)))
 
     def extend_chain(self, origin: Node, target: str) -> tuple[str, ...]:
         """The chain after one more reference, which may neither close a cycle nor go on without end."""
@@ -78,9 +89,12 @@ class PromptFiles:
         """The files that an ``include`` key brings in, at any depth and in order, and then the node itself."""
         for reference in node["include"].as_list():
             if reference.text:
-                included = self.follow(reference, reference.text)
+                included = self.follow(reference, self.from_real_folder(reference, reference.text))
                 yield from self.with_includes(included)
         yield node
+
+    def _is_file(self, path: str) -> bool:
+        return os.path.isfile(os.path.join(self.root, path))
 
     def _is_inside(self, path: str) -> bool:
         real_file = os.path.realpath(os.path.join(self.root, path))
@@ -88,33 +102,27 @@ class PromptFiles:
 
     def _open(self, path: str, chain: tuple[str, ...]) -> Node:
         if path not in self._parsed:
-            self._parsed[path] = _parse(os.path.join(self.root, path), path)
-        document = self._parsed[path].document
+            self._parsed[path] = parse(os.path.join(self.root, path), path)
+        parsed = self._parsed[path]
+        if parsed.fault:
+            if not self._is_lenient:
+                raise parsed.fault
+            self.faulty[path] = parsed
+        document = parsed.document
         return Node(document, (), document.value, chain)
 
 
-def _target_path(origin: Node, reference: str) -> str:
+def target_path(origin: Node, reference: str) -> str:
     folder = posixpath.dirname(origin.document.path)
     path = posixpath.join(folder, reference.replace("\\", "/"))
     return posixpath.normpath(path)
 
 
-def _parse(file: str, path: str) -> _Parsed:
-    kind = file_type(path)
-    if kind in filetypes.DOCUMENTS:
-        return _Parsed(load_document(file, path), is_front_matter=False)
-
-    text = read_text(file, path, limits.YAML_BYTES)
-    if block := front_matter(text):
-        return _Parsed(parse_yaml(block.yaml, path, block.first_line), is_front_matter=True)
-    if kind in (FileType.DOTPROMPT, FileType.PROMPTY):
-        if front_matter(text + "\n---\n"):
-            raise InputError(path, "the front matter has no closing ---", 1, 1, "Add a line with just ---.")
-        # A prompt that is all template counts as one with empty front matter.
-        return _Parsed(parse_yaml("", path), is_front_matter=True)
-
-    try:
-        return _Parsed(parse_yaml(text, path), is_front_matter=False)
-    except YamlSyntaxError as error:
-        cause = f"is in no known format: it has no front matter, and is {error.cause}"
-        raise InputError(path, cause, error.line, error.column, "Correct it, or narrow the policy's glob.") from None
+def _rebased(origin: Node, reference: str, other_file: str) -> str:
+    """A reference from the origin's folder to where ``reference`` leads from the folder of ``other_file``."""
+    own_folder = posixpath.dirname(origin.document.path)
+    other_folder = posixpath.dirname(other_file)
+    if own_folder == other_folder:
+        return reference
+    way = posixpath.relpath(f"/{other_folder}", f"/{own_folder}")
+    return posixpath.join(way, reference)

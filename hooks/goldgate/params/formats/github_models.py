@@ -1,10 +1,14 @@
 """GitHub Models: ``modelParameters``."""
 
 from goldgate.params.formats.files import PromptFiles
-from goldgate.params.formats.nodes import Node, collect, model_from
+from goldgate.params.formats.mappings import collect, ignored_keys, misplaced, model_from
+from goldgate.params.formats.nodes import Node
 from goldgate.params.model import ParamSet
 
 NAME = "github-models"
+
+_KEYS = ("temperature", "topP", "maxTokens", "maxCompletionTokens")
+_LACKS = ("seed", "top_k", "sampling_n")
 
 
 def recognises(top: Node, files: PromptFiles) -> bool:
@@ -16,7 +20,8 @@ def recognises(top: Node, files: PromptFiles) -> bool:
 
 def read(top: Node, files: PromptFiles) -> list[ParamSet]:
     block = top["modelParameters"]
-    params = model_from(top["model"])
-    # The service does not pass a seed on, so one that is written there must not satisfy a rule.
-    params |= collect(block, without=("seed",))
-    return [ParamSet("", block.key_place, params, NAME, open_ended=block.templated, lacks=("seed",))]
+    unknown = [key for key in block.members() if key not in _KEYS]
+    params = model_from(top["model"]) | collect(block.without(unknown))
+    ignored = ignored_keys(block, unknown, f"GitHub Models reads only {', '.join(_KEYS)}")
+    ignored += misplaced(top, "GitHub Models reads parameters only under modelParameters")
+    return [ParamSet("", block.key_place, params, NAME, block.templated, _LACKS, ignored=ignored)]

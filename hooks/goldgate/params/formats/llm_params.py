@@ -2,7 +2,8 @@
 
 from goldgate.core.document import walk
 from goldgate.core.quoting import nearest
-from goldgate.params.formats.nodes import Node, collect
+from goldgate.params.formats.mappings import collect
+from goldgate.params.formats.nodes import Node
 from goldgate.params.model import MisspeltKey, ParamSet
 
 KEY = "llm_params"

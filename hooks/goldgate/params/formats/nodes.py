@@ -1,4 +1,4 @@
-"""What every reader works with: a value that knows its place, and the parameters in a mapping."""
+"""What every reader works with: a value that knows its place."""
 
 import re
 from collections.abc import Collection
@@ -8,7 +8,7 @@ from goldgate.core.document import Document, KeyPath
 from goldgate.core.errors import InputError
 from goldgate.core.findings import Place
 from goldgate.core.yamlscalars import Tagged
-from goldgate.params.model import Param, common_name
+from goldgate.params.model import IgnoredKey, Param
 
 _TEMPLATE = r"\$\{|\{\{|\{%|^os\.environ/|^file://"
 
@@ -48,6 +48,13 @@ class Node:
             return {}
         return {key: self[key] for key in self.value}
 
+    def without(self, keys: Collection[str]) -> "Node":
+        """The mapping as if it lacked these keys."""
+        if not self.is_mapping:
+            return self
+        value = {key: member for key, member in self.value.items() if key not in keys}
+        return Node(self.document, self.keys, value, self.chain)
+
     def as_list(self) -> list["Node"]:
         """The items of a list; anything else but null is a list of one."""
         if self.value is None:
@@ -86,39 +93,8 @@ class Node:
     def param(self) -> Param:
         return Param(self.value, self.place, self.templated, self.key)
 
+    def ignored(self, reason: str) -> IgnoredKey:
+        return IgnoredKey(self.key, self.key_place, reason)
+
     def error(self, cause: str, hint: str | None = None) -> InputError:
         return self.place.error(cause, hint)
-
-
-def collect(node: Node, *, without: Collection[str] = (), nested: Collection[str] = ()) -> dict[str, Param]:
-    """A mapping's members under their common names. Those of the ``nested`` mappings join them, and win."""
-    if node.value is None or node.templated:
-        return {}
-    if not node.is_mapping:
-        what = node.keys[-1] if node.keys else "the file"
-        raise node.error(f"{what} must be a mapping of parameters")
-
-    params: dict[str, Param] = {}
-    nested_params: dict[str, Param] = {}
-    for key, member in node.members().items():
-        if key in nested and member.is_mapping:
-            nested_params |= collect(member, without=without, nested=nested)
-        elif key not in without:
-            params[_name_for(key, node, params)] = member.param()
-    return params | nested_params
-
-
-def _name_for(key: str, mapping: Node, taken: Collection[str]) -> str:
-    """The common name, unless another key of the mapping is written so or has been given it."""
-    common = common_name(key)
-    if common in taken or common in mapping.value:
-        return key
-    return common
-
-
-def model_from(*nodes: Node) -> dict[str, Param]:
-    """The first of these nodes that names a model."""
-    for node in nodes:
-        if node.text:
-            return {"model": node.param()}
-    return {}

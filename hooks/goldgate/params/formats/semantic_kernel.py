@@ -1,11 +1,15 @@
 """Semantic Kernel: each service in ``execution_settings``, the older ``completion``, an agent's ``model.options``."""
 
-from goldgate.core.yamlscalars import scalar
+import re
+
 from goldgate.params.formats.files import PromptFiles
-from goldgate.params.formats.nodes import Node, collect, model_from
-from goldgate.params.model import COMMON, Param, ParamSet, common_name, snake_case
+from goldgate.params.formats.mappings import collect, fill_gaps, ignored_keys, model_from, unquote_number
+from goldgate.params.formats.nodes import Node
+from goldgate.params.model import COMMON, Param, ParamSet, common_name, is_sampling_key, snake_case
 
 NAME = "semantic-kernel"
+
+_TAKES_CAMEL_CASE = r"(?i)amazon|bedrock|titan|ai21"
 
 
 def recognises(top: Node, files: PromptFiles) -> bool:
@@ -53,24 +57,26 @@ def read(top: Node, files: PromptFiles) -> list[ParamSet]:
 
 
 def _service_set(label: str, service: Node) -> ParamSet:
-    return ParamSet(label, service.key_place, _read_block(service), NAME, open_ended=service.templated)
+    """Only the connectors for Bedrock have keys such as ``topP``."""
+    camel_case = []
+    if not re.search(_TAKES_CAMEL_CASE, f"{label} {service['model_id'].text}"):
+        camel_case = [key for key in service.members() if _is_camel_case_parameter(key)]
+    ignored = ignored_keys(service, camel_case, "Semantic Kernel reads these keys in snake_case")
+    params = _read_block(service.without(camel_case))
+    return ParamSet(label, service.key_place, params, NAME, open_ended=service.templated, ignored=ignored)
+
+
+def _is_camel_case_parameter(key: str) -> bool:
+    return is_sampling_key(snake_case(key)) and snake_case(key) != key.lower()
 
 
 def _read_block(block: Node) -> dict[str, Param]:
     """Semantic Kernel reads keys in any case, and a number in quotes as that number."""
-    params = {}
-    for key, param in collect(block, nested=("extension_data",), without=("service_id",)).items():
-        name = common_name(snake_case(key))
-        if name not in COMMON or name in params:
-            name = key
-        params[name] = param if name == "model" else _unquote_number(param)
-    return params
+    params = collect(block.without(("service_id", "extension_data")), name_of=_name_of)
+    params = fill_gaps(params, collect(block["extension_data"], name_of=_name_of))
+    return {name: param if name == "model" else unquote_number(param) for name, param in params.items()}
 
 
-def _unquote_number(param: Param) -> Param:
-    if not isinstance(param.value, str):
-        return param
-    number = scalar(param.value)
-    if type(number) not in (int, float):
-        return param
-    return param._replace(value=number)
+def _name_of(key: str) -> str:
+    name = common_name(snake_case(key))
+    return name if name in COMMON else key

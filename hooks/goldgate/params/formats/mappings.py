@@ -1,0 +1,101 @@
+"""The parameters in a mapping, and the keys in it that a loader ignores."""
+
+from collections.abc import Callable, Collection, Iterable
+
+from goldgate.core.errors import InputError
+from goldgate.core.quoting import show
+from goldgate.core.yamlscalars import scalar
+from goldgate.params.formats.nodes import Node
+from goldgate.params.model import IgnoredKey, Param, common_name, is_sampling_key, same
+
+
+def collect(
+    node: Node, *, nested: Collection[str] = (), name_of: Callable[[str], str] = common_name
+) -> dict[str, Param]:
+    """A mapping's members under their common names. Those of the ``nested`` mappings join them, and win."""
+    if node.value is None or node.templated:
+        return {}
+    if not node.is_mapping:
+        what = node.keys[-1] if node.keys else "the file"
+        raise node.error(f"{what} must be a mapping of parameters")
+
+    own = []
+    nested_params: dict[str, Param] = {}
+    for key, member in node.members().items():
+        if key in nested and member.is_mapping:
+            nested_params |= collect(member, nested=nested)
+        else:
+            own.append(member.param())
+    return _by_name(own, name_of) | nested_params
+
+
+def _by_name(params: list[Param], name_of: Callable[[str], str]) -> dict[str, Param]:
+    """Of two spellings of one parameter, one keeps its own. They must agree, unless one is null."""
+    named: dict[str, Param] = {}
+    for param in params:
+        name = name_of(param.key)
+        first = named.get(name)
+        if first is None or first.value is None:
+            named[name] = param
+        elif same(first.value, param.value):
+            kept, other = (param, first) if param.key == name else (first, param)
+            named[name] = kept
+            named[other.key] = other
+        elif param.value is not None:
+            raise _disagreement(name, first, param)
+    return named
+
+
+def _disagreement(name: str, first: Param, second: Param) -> InputError:
+    cause = f"{show(second.key)} and {show(first.key)} (line {first.place.line}) both set {name}, to different values"
+    return second.place.error(cause, "Remove one of them.")
+
+
+def model_from(*nodes: Node) -> dict[str, Param]:
+    """The first of these nodes that names a model."""
+    for node in nodes:
+        if node.text:
+            return {"model": node.param()}
+    return {}
+
+
+def fill_gaps(params: dict[str, Param], others: dict[str, Param]) -> dict[str, Param]:
+    """``params``, with those of ``others`` for which they have nothing but null."""
+    filled = dict(params)
+    for name, other in others.items():
+        if name not in filled or filled[name].value is None:
+            filled[name] = other
+    return filled
+
+
+def with_repeats(params: dict[str, Param], repeats: Param) -> dict[str, Param]:
+    """A call that is repeated gives that many times the answers of one."""
+    each = params.get("sampling_n")
+    if each is None or each.value is None or repeats.unresolved:
+        return params | {"sampling_n": repeats}
+    if type(each.value) is int and type(repeats.value) is int and repeats.value != 1:
+        return params | {"sampling_n": repeats._replace(value=each.value * repeats.value)}
+    return params
+
+
+def unquote_number(param: Param) -> Param:
+    """For a loader that takes a number in quotes as that number."""
+    if not isinstance(param.value, str):
+        return param
+    number = scalar(param.value)
+    if type(number) not in (int, float):
+        return param
+    return param._replace(value=number)
+
+
+def sampling_keys(node: Node, *, but: Collection[str] = ()) -> list[str]:
+    return [key for key in node.members() if is_sampling_key(key) and key not in but]
+
+
+def ignored_keys(node: Node, keys: Iterable[str], reason: str) -> tuple[IgnoredKey, ...]:
+    return tuple(node[key].ignored(reason) for key in keys)
+
+
+def misplaced(node: Node, reason: str) -> tuple[IgnoredKey, ...]:
+    """The sampling parameters in a mapping from which the loader takes none."""
+    return ignored_keys(node, sampling_keys(node), reason)

@@ -1,0 +1,143 @@
+"""The calls that promptfoo makes: each provider, with each prompt, in each test.
+
+A prompt's ``config`` is laid over the provider's, and a test's ``options`` over both.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from goldgate.params.formats.files import PromptFiles
+from goldgate.params.formats.mappings import misplaced, with_repeats
+from goldgate.params.formats.nodes import Node
+from goldgate.params.formats.promptfoo_providers import NESTED, Provider, read_config
+from goldgate.params.formats.promptfoo_references import read_cases, resolve
+from goldgate.params.model import COMMON, ParamSet, is_sampling_key
+
+_READS_ONLY_ITS_OWN_CONFIG = r"(?:ollama|localai|replicate|sagemaker|openai:completion|(?:huggingface|hf):text-gen)"
+
+
+class Test(NamedTuple):
+    layers: list[Node]
+    """``defaultTest``, a scenario's ``config`` and the test itself, of which a later one wins."""
+
+    def setting(self, *keys: str) -> Node | None:
+        for layer in reversed(self.layers):
+            node = layer
+            for key in keys:
+                node = node[key]
+            if node.value is not None:
+                return node
+        return None
+
+
+class Evaluation:
+    def __init__(self, top: Node, files: PromptFiles) -> None:
+        self._top = top
+        self._files = files
+        self.defaults = list(read_cases(top["defaultTest"], files))
+        self._prompts = [self._dereference(prompt) for prompt in self._dereference(top["prompts"]).as_list()]
+        self._tests = [Test([*self.defaults, *layers]) for layers in self._test_layers()]
+
+    def calls(self, providers: list[Provider]) -> Iterator[ParamSet]:
+        """The calls of the listed providers. One that no test uses is read as if a plain test did."""
+        names = [(provider.id, provider.param_set.label) for provider in providers]
+        tests_by_provider: list[list[Test]] = [[] for _ in providers]
+        for test in self._tests:
+            if test.setting("provider") is None:
+                for index in _chosen(test.setting("providers"), names):
+                    tests_by_provider[index].append(test)
+        for provider, tests in zip(providers, tests_by_provider, strict=True):
+            yield from self.calls_of(provider, tests or [Test(self.defaults)])
+
+    def calls_of(self, provider: Provider, tests: list[Test]) -> list[ParamSet]:
+        """One set for each different combination of values."""
+        sets = {}
+        for test in tests:
+            for prompt in self._prompts_for(provider, test):
+                call = self._call(provider, prompt, test)
+                places = frozenset(param.place for param in call.params.values())
+                sets[places, call.ignored, call.open_ended] = call
+        return list(sets.values())
+
+    def _call(self, provider: Provider, prompt: Node, test: Test) -> ParamSet:
+        call = provider.param_set
+        for config in (prompt["config"], *(layer["options"] for layer in test.layers)):
+            call = self._laid_over(call, provider.id, config)
+
+        repeat = test.setting("options", "repeat") or self._repeat()
+        if repeat is None:
+            return call
+        return call._replace(params=with_repeats(call.params, repeat.param()))
+
+    def _laid_over(self, call: ParamSet, provider_id: str, config: Node) -> ParamSet:
+        if not resolve(config, self._files).is_mapping:
+            return call
+        if re.match(_READS_ONLY_ITS_OWN_CONFIG, provider_id):
+            vendor = provider_id.partition(":")[0]
+            reason = f"promptfoo passes it on to some providers, but not to this one of {vendor}"
+            return call._replace(ignored=call.ignored + misplaced(config, reason))
+        params, ignored = read_config(config, provider_id, self._files)
+        common = {name: param for name, param in params.items() if name in COMMON}
+        return call._replace(params=call.params | common, ignored=call.ignored + ignored)
+
+    def _repeat(self) -> Node | None:
+        for key in ("commandLineOptions", "evaluateOptions"):
+            repeat = self._dereference(self._top[key])["repeat"]
+            if repeat.value is not None:
+                return repeat
+        return None
+
+    def _prompts_for(self, provider: Provider, test: Test) -> list[Node]:
+        """A provider and a test may each name the prompts that they are for."""
+        names = [(prompt["label"].text, prompt["id"].text) for prompt in self._prompts]
+        chosen = _chosen(provider.options["prompts"], names) & _chosen(test.setting("prompts"), names)
+        return [self._prompts[index] for index in sorted(chosen)] or [self._top["prompts"][len(names)]]
+
+    def _test_layers(self) -> Iterator[list[Node]]:
+        scenarios = list(read_cases(self._top["scenarios"], self._files))
+        if self._top["tests"].value or not scenarios:
+            yield from self._variants(self._top["tests"])
+        for scenario in scenarios:
+            tests = self._variants(scenario["tests"])
+            for config in self._variants(scenario["config"]):
+                for test in tests:
+                    yield config + test
+
+    def _variants(self, node: Node) -> list[list[Node]]:
+        """Each case that changes a call, and one empty variant for all others, those that cannot be read included."""
+        variants = []
+        has_plain_case = not node.as_list()
+        for item in node.as_list():
+            cases = list(read_cases(item, self._files))
+            changing = [case for case in cases if _changes_a_call(case)]
+            variants += [[case] for case in changing]
+            has_plain_case |= not cases or len(changing) < len(cases)
+        return [[], *variants] if has_plain_case else variants
+
+    def _dereference(self, node: Node) -> Node:
+        return resolve(node, self._files) if node.has("$ref") else node
+
+
+def _changes_a_call(case: Node) -> bool:
+    options = case["options"]
+    if case.has("provider", "providers", "prompts") or options.has("repeat", "model", "$ref", *NESTED):
+        return True
+    return any(map(is_sampling_key, options.members()))
+
+
+def _chosen(references: Node | None, candidates: Sequence[tuple[str, str]]) -> set[int]:
+    """Which candidates a list of references names. All, if there is no list or a reference cannot be placed."""
+    everything = set(range(len(candidates)))
+    if references is None or not references.is_list:
+        return everything
+    chosen: set[int] = set()
+    for reference in references.as_list():
+        named = {index for index in everything if _is_named(reference.text, candidates[index])}
+        chosen |= named or everything
+    return chosen
+
+
+def _is_named(reference: str, names: tuple[str, str]) -> bool:
+    prefix = reference.removesuffix("*") if reference.endswith("*") else f"{reference}:"
+    return any(name == reference or name.startswith(prefix) for name in names)
