@@ -14,7 +14,10 @@ from goldgate.params.formats.promptfoo_providers import NESTED, Provider, read_c
 from goldgate.params.formats.promptfoo_references import read_cases, resolve
 from goldgate.params.model import COMMON, ParamSet, is_sampling_key
 
-_READS_ONLY_ITS_OWN_CONFIG = r"(?:ollama|localai|replicate|sagemaker|openai:completion|(?:huggingface|hf):text-gen)"
+_GLOB_OF_PROMPTS = r"file://.*\*"
+_READS_ONLY_ITS_OWN_CONFIG = (
+    r"(?:https?(?::|$)|ollama|localai|replicate|sagemaker|openai:completion|(?:huggingface|hf):text-gen)"
+)
 
 
 class Test(NamedTuple):
@@ -62,8 +65,13 @@ class Evaluation:
 
     def _call(self, provider: Provider, prompt: Node, test: Test) -> ParamSet:
         call = provider.param_set
-        for config in (prompt["config"], *(layer["options"] for layer in test.layers)):
-            call = self._laid_over(call, provider.id, config)
+        if re.match(_GLOB_OF_PROMPTS, prompt["raw"].text or prompt["id"].text):
+            dropped = misplaced(prompt["config"], "promptfoo drops the config beside a glob of prompts")
+            call = call._replace(ignored=call.ignored + dropped)
+        else:
+            call = self._laid_over(call, provider.id, prompt["config"])
+        for layer in test.layers:
+            call = self._laid_over(call, provider.id, layer["options"])
 
         repeat = test.setting("options", "repeat") or self._repeat()
         if repeat is None:
@@ -74,8 +82,7 @@ class Evaluation:
         if not resolve(config, self._files).is_mapping:
             return call
         if re.match(_READS_ONLY_ITS_OWN_CONFIG, provider_id):
-            vendor = provider_id.partition(":")[0]
-            reason = f"promptfoo passes it on to some providers, but not to this one of {vendor}"
+            reason = f"promptfoo's {provider_id.partition(':')[0]} provider reads only its own config"
             return call._replace(ignored=call.ignored + misplaced(config, reason))
         params, ignored = read_config(config, provider_id, self._files)
         common = {name: param for name, param in params.items() if name in COMMON}
@@ -92,7 +99,9 @@ class Evaluation:
         """A provider and a test may each name the prompts that they are for."""
         names = [(prompt["label"].text, prompt["id"].text) for prompt in self._prompts]
         chosen = _chosen(provider.options["prompts"], names) & _chosen(test.setting("prompts"), names)
-        return [self._prompts[index] for index in sorted(chosen)] or [self._top["prompts"][len(names)]]
+        if not chosen:
+            return [Node(self._top.document, (), None, self._top.chain)]  # Stands for a prompt without a config.
+        return [self._prompts[index] for index in sorted(chosen)]
 
     def _test_layers(self) -> Iterator[list[Node]]:
         scenarios = list(read_cases(self._top["scenarios"], self._files))

@@ -35,35 +35,49 @@ def recognises(top: Node, files: PromptFiles) -> bool:
 
 def read(top: Node, files: PromptFiles) -> list[ParamSet]:
     model = _resolve(top["model"], files)
-    is_version_2 = model.has("options")
-    block_key = "options" if is_version_2 else "parameters"
-    block = _resolve(model[block_key], files)
+    if _is_version_2(model):
+        return [_read_version_2(top, model, files)]
 
-    reason = f"Prompty reads parameters only under model.{block_key}"
-    ignored = misplaced(top, reason) + misplaced(model, reason)
-    if is_version_2:
-        unknown = [key for key in block.members() if key not in _OPTIONS]
-        ignored += ignored_keys(block, unknown, f"model.options takes only {', '.join(_OPTIONS)}")
-        ignored += misplaced(model["parameters"], reason)
-        ignored += ignored_keys(top, filter(top.has, ["base"]), "a prompt with model.options inherits nothing")
-        block = block.without(unknown)
+    own = _read_model(top, model, "parameters", _resolve(model["parameters"], files), files)
+    reference = top["base"]
+    if not reference.text:
+        return [own]
+    [base] = read(files.follow(reference, files.from_real_folder(reference, reference.text)), files)
+    open_ended = base.open_ended or own.open_ended
+    return [own._replace(params=base.params | own.params, open_ended=open_ended, ignored=own.ignored + base.ignored)]
 
+
+def _is_version_2(model: Node) -> bool:
+    """Version 1 refuses a model that has one of the newer keys."""
+    return model.has("options") or (model.has("id") and not model.has("api", "configuration"))
+
+
+def _read_version_2(top: Node, model: Node, files: PromptFiles) -> ParamSet:
+    options = _resolve(model["options"], files)
+    unknown = [key for key in options.members() if key not in _OPTIONS]
+    own = _read_model(top, model, "options", options.without(unknown), files)
+
+    ignored = ignored_keys(options, unknown, f"model.options takes only {', '.join(_OPTIONS)}")
+    ignored += misplaced(model["parameters"], "version 2 of Prompty reads model.options, and not model.parameters")
+    if top.has("base"):
+        ignored += (top["base"].ignored("in version 2 of Prompty a prompt inherits nothing"),)
+    return own._replace(ignored=own.ignored + ignored)
+
+
+def _read_model(top: Node, model: Node, block_key: str, block: Node, files: PromptFiles) -> ParamSet:
     more = _resolve(block[_MORE], files)
     written = fill_gaps(_read_block(block.without([_MORE]), files), _read_block(more, files))
-    params = _model_name(model, files) | written
-    open_ended = model.text.lower().startswith("${file:") or block.templated or more.templated
+    reason = f"Prompty reads parameters only under model.{block_key}"
     api = model["apiType"].text or model["api"].text
-    samples = api not in _APIS_THAT_DO_NOT_SAMPLE
-
-    reference = top["base"]
-    if reference.text and not is_version_2:
-        [base] = read(files.follow(reference, files.from_real_folder(reference, reference.text)), files)
-        params = base.params | params
-        open_ended |= base.open_ended
-        ignored += base.ignored
-
-    place = model[block_key].key_place if model.has(block_key) else model.key_place
-    return [ParamSet("", place, params, NAME, open_ended, ignored=ignored, samples=samples)]
+    return ParamSet(
+        label="",
+        place=model[block_key].key_place if model.has(block_key) else model.key_place,
+        params=_model_name(model, files) | written,
+        format=NAME,
+        open_ended=model.text.lower().startswith("${file:") or block.templated or more.templated,
+        ignored=misplaced(top, reason) + misplaced(model, reason),
+        samples=api not in _APIS_THAT_DO_NOT_SAMPLE,
+    )
 
 
 def _model_name(model: Node, files: PromptFiles) -> dict[str, Param]:
