@@ -53,7 +53,7 @@ SENT = {
         },
         [{"seed": 1}],
     ),
-    "litellm-harmless-repeat": (litellm("{seed: 1, rpm: 1, rpm: 2}"), [{"seed": 1}]),
+    "litellm-harmless-repeat": (litellm("{seed: 1, rpm: 1, rpm: 2}"), [{"seed": 1, "rpm": 2}]),
     "prompty-gaps": (
         prompty("model: {options: {temperature: 0.9, additionalProperties: {temperature: 0, n: 2}}}"),
         [{"temperature": 0.9, "sampling_n": 2}],
@@ -175,6 +175,13 @@ def test_what_is_ignored(repo, files, keys):
     [found] = read(repo, files)
     assert [ignored.key for ignored in found.ignored] == keys
     assert values([found]) == [{}]
+
+
+def test_a_reference_counts_once_however_many_calls_use_it(repo):
+    tests = [{"providers": ["a:b"]}] * 150
+    prompts = [{"raw": "x", "config": {"$ref": "#/shared"}}] * 100
+    config = {"providers": ["a:b"], "prompts": prompts, "tests": tests, "shared": {"seed": 1}}
+    assert values(read(repo, {"a.json": config})) == [{"seed": 1}]
 
 
 def test_litellm_drops_what_it_is_told_to(repo):

@@ -7,10 +7,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from goldgate.core.document import KeyPath
 from goldgate.params.formats.files import PromptFiles
 from goldgate.params.formats.mappings import misplaced, with_repeats
 from goldgate.params.formats.nodes import Node
-from goldgate.params.formats.promptfoo_providers import NESTED, Provider, read_config
+from goldgate.params.formats.promptfoo_providers import NESTED, Config, Provider, read_config
 from goldgate.params.formats.promptfoo_references import read_cases, resolve
 from goldgate.params.model import COMMON, ParamSet, is_sampling_key
 
@@ -38,6 +39,8 @@ class Evaluation:
     def __init__(self, top: Node, files: PromptFiles) -> None:
         self._top = top
         self._files = files
+        self._overrides: dict[tuple[str, str, KeyPath], Config] = {}
+        self._repeat = self._read_repeat()
         self.defaults = list(read_cases(top["defaultTest"], files))
         self._prompts = [self._dereference(prompt) for prompt in self._dereference(top["prompts"]).as_list()]
         self._tests = [Test([*self.defaults, *layers]) for layers in self._test_layers()]
@@ -73,22 +76,19 @@ class Evaluation:
         for layer in test.layers:
             call = self._laid_over(call, provider.id, layer["options"])
 
-        repeat = test.setting("options", "repeat") or self._repeat()
+        repeat = test.setting("options", "repeat") or self._repeat
         if repeat is None:
             return call
         return call._replace(params=with_repeats(call.params, repeat.param()))
 
     def _laid_over(self, call: ParamSet, provider_id: str, config: Node) -> ParamSet:
-        if not resolve(config, self._files).is_mapping:
-            return call
-        if re.match(_READS_ONLY_ITS_OWN_CONFIG, provider_id):
-            reason = f"promptfoo's {provider_id.partition(':')[0]} provider reads only its own config"
-            return call._replace(ignored=call.ignored + misplaced(config, reason))
-        params, ignored = read_config(config, provider_id, self._files)
-        common = {name: param for name, param in params.items() if name in COMMON}
-        return call._replace(params=call.params | common, ignored=call.ignored + ignored)
+        key = (provider_id, config.document.path, config.keys)
+        if key not in self._overrides:
+            self._overrides[key] = _read_override(config, provider_id, self._files)
+        params, ignored = self._overrides[key]
+        return call._replace(params=call.params | params, ignored=call.ignored + ignored)
 
-    def _repeat(self) -> Node | None:
+    def _read_repeat(self) -> Node | None:
         for key in ("commandLineOptions", "evaluateOptions"):
             repeat = self._dereference(self._top[key])["repeat"]
             if repeat.value is not None:
@@ -128,11 +128,23 @@ class Evaluation:
         return resolve(node, self._files) if node.has("$ref") else node
 
 
+def _read_override(config: Node, provider_id: str, files: PromptFiles) -> Config:
+    """What this provider takes from a prompt's config or a test's options."""
+    block = resolve(config, files)
+    if not block.is_mapping:
+        return Config({}, ())
+    if re.match(_READS_ONLY_ITS_OWN_CONFIG, provider_id):
+        reason = f"promptfoo's {provider_id.partition(':')[0]} provider reads only its own config"
+        return Config({}, misplaced(block, reason))
+    params, ignored = read_config(config, provider_id, files)
+    return Config({name: param for name, param in params.items() if name in COMMON}, ignored)
+
+
 def _changes_a_call(case: Node) -> bool:
     options = case["options"]
     if case.has("provider", "providers", "prompts") or options.has("repeat", "model", "$ref", *NESTED):
         return True
-    return any(map(is_sampling_key, options.members()))
+    return bool(options.text) or any(map(is_sampling_key, options.members()))
 
 
 def _chosen(references: Node | None, candidates: Sequence[tuple[str, str]]) -> set[int]:

@@ -49,6 +49,11 @@ class Provider(NamedTuple):
     """The mapping with its ``label`` and ``prompts``."""
 
 
+class Config(NamedTuple):
+    params: dict[str, Param]
+    ignored: tuple[IgnoredKey, ...]
+
+
 def read_providers(node: Node, files: PromptFiles) -> Iterator[Provider]:
     """Read a list of providers, an id, a mapping with ``id``, or a mapping from ids to their options."""
     node = resolve(node, files)
@@ -99,7 +104,7 @@ def _provider(provider_id: str, id_node: Node, options: Node, files: PromptFiles
     return Provider(provider_id, param_set, options)
 
 
-def read_config(config: Node, provider_id: str, files: PromptFiles) -> tuple[dict[str, Param], tuple[IgnoredKey, ...]]:
+def read_config(config: Node, provider_id: str, files: PromptFiles) -> Config:
     """What this provider takes from a config, and what it ignores."""
     blocks = [resolve(config, files)]
     if config.has("$ref"):
@@ -112,7 +117,7 @@ def read_config(config: Node, provider_id: str, files: PromptFiles) -> tuple[dic
         unknown = sampling_keys(block, but=known) if known else []
         params |= _read_block(block.without(unknown), files)
         ignored += ignored_keys(block, unknown, f"this provider of promptfoo reads only {', '.join(known)}")
-    return params, ignored
+    return Config(params, ignored)
 
 
 def _known_keys(provider_id: str) -> tuple[str, ...]:
