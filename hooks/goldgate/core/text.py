@@ -26,18 +26,13 @@ def marked_encoding(head: bytes) -> str | None:
     return None
 
 
-def decode(data: bytes, path: str, *, shift_jis: bool = False) -> str:
-    """Return the text without its BOM and with ``\\n`` for every line ending.
-
-    Shift_JIS is read if ``shift_jis`` is set, and otherwise refused by name.
-    """
+def decode(data: bytes, path: str) -> str:
+    """Return the text without its BOM and with ``\\n`` for every line ending. Shift_JIS is refused by name."""
     encoding = _encoding_by_start(data[:4], path)
     try:
         return unix_lines(data.decode(encoding))
     except UnicodeDecodeError as error:
         if encoding == "utf-8" and _is_shift_jis(data):
-            if shift_jis:
-                return unix_lines(data.decode("cp932"))
             cause = "is Shift_JIS (cp932), not UTF-8"
         else:
             cause = f"is not valid {encoding.removesuffix('-sig').upper()} ({error.reason})"
@@ -75,8 +70,8 @@ def is_binary(file: str) -> bool:
         return False
 
 
-def read_text(file: str, path: str, limit: int | None = None, *, shift_jis: bool = False) -> str:
-    return decode(read_bytes(file, path, limit), path, shift_jis=shift_jis)
+def read_text(file: str, path: str, limit: int | None = None) -> str:
+    return decode(read_bytes(file, path, limit), path)
 
 
 def read_lines(file: str, path: str) -> Iterator[tuple[int, str | InputError]]:
