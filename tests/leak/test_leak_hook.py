@@ -98,6 +98,21 @@ def test_existing_uses_are_allowed_pair_by_pair_also_after_the_pool_moves(pooled
     assert found == [("old1.md", "Q1"), ("old[1].md", "Q2")]
 
 
+def test_an_allowed_rewording_covers_no_copy_but_an_allowed_copy_covers_a_rewording(pooled):
+    reworded = FIRST.replace("harbour", "marina")
+    pooled.write("reworded.md", reworded)
+    pooled.write("copied.md", FIRST)
+    pooled.commit()
+    pooled.ok("goldgate", "allow", "--existing", "--reason", "before")
+    assert pooled.rules("golden-leak") == []
+    assert [allowance.rule for allowance in load_lock(str(pooled.root)).allowed] == [None, "golden-similar"]
+
+    pooled.write("reworded.md", FIRST)
+    pooled.write("copied.md", reworded)
+    [finding] = pooled.findings("golden-leak")
+    assert (finding["path"], finding["rule"]) == ("reworded.md", "golden-consumed")
+
+
 def test_the_field_can_be_corrected_later(repo):
     repo.write("pool.jsonl", json.dumps({"question": FIRST, "ja": SECOND}))
     repo.write("a.txt", SECOND)

@@ -25,8 +25,11 @@ def allow_uses(lock: Lock, uses: Iterable[Use], reason: str) -> int:
     for use in uses:
         ids.setdefault(use.pair, str(use.question.id))
     for pair, question_id in ids.items():
-        lock.allowed.append(QuestionAllowance(pair.path, reason, pair.pool, question_id, pair.question_sha256))
-    return len(ids)
+        if pair.rule and pair.as_copy in ids:
+            continue
+        allowance = QuestionAllowance(pair.path, reason, pair.pool, question_id, pair.question_sha256, pair.rule)
+        lock.allowed.append(allowance)
+    return len({pair.as_copy for pair in ids})
 
 
 def disallow(lock: Lock, glob: str) -> int:
@@ -52,7 +55,7 @@ def stale_allowances(repo: Repo, lock: Lock) -> set[Allowance]:
     if not lock.pools or not lock.allowed:
         return set(lock.allowed)
     search = find_uses(repo, lock, _allowed_files(repo, lock), allowed_too=True)
-    pairs = {use.pair for use in search.uses}
+    pairs = {use.pair for use in search.uses} | {use.pair.as_copy for use in search.uses}
     unchecked = [nfc(file.name) for file in search.files if file.unchecked]
     return {allowance for allowance in lock.allowed if not _covers_any(allowance, pairs, unchecked)}
 

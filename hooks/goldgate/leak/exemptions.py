@@ -16,10 +16,17 @@ class Pair(NamedTuple):
     path: str
     pool: str
     question_sha256: str | None
+    rule: str | None
+    """The warning that the use gets; None for a copy."""
 
     @classmethod
     def allowed_by(cls, allowance: QuestionAllowance) -> "Pair":
-        return cls(allowance.path, allowance.pool, allowance.question_sha256)
+        return cls(allowance.path, allowance.pool, allowance.question_sha256, allowance.rule)
+
+    @property
+    def as_copy(self) -> "Pair":
+        """An allowance for this covers every use of the question in the file."""
+        return self._replace(rule=None)
 
 
 class Exemptions:
@@ -44,7 +51,7 @@ class Exemptions:
         return os.path.islink(self._repo.file(name))
 
     def cover_pair(self, pair: Pair) -> bool:
-        return pair in self._pairs
+        return pair in self._pairs or pair.as_copy in self._pairs
 
 
 def glob_covers(glob: str, path: str) -> bool:

@@ -9,6 +9,7 @@ from goldgate.core.git import Repo
 from goldgate.core.paths import nfc
 from goldgate.leak.exemptions import Exemptions, Pair
 from goldgate.leak.match.pattern import COPY
+from goldgate.leak.rules import GOLDEN_SIMILAR
 from goldgate.leak.scan import scan
 from goldgate.leak.search import ScannedFile
 from goldgate.lock.lockfile import Lock, no_pool
@@ -30,7 +31,8 @@ class Use(NamedTuple):
 
     @property
     def pair(self) -> Pair:
-        return Pair(nfc(self.place.path), self.question.pool, self.question.sha256)
+        warning = None if self.is_copy else GOLDEN_SIMILAR.id
+        return Pair(nfc(self.place.path), self.question.pool, self.question.sha256, warning)
 
 
 class Search(NamedTuple):

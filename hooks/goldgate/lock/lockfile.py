@@ -83,6 +83,8 @@ class QuestionAllowance(NamedTuple):
     """The id or number that the question had when it was allowed."""
     question_sha256: str | None = None
     """The digest of its text, by which it is known. Version 1 has none; see `upgrade.tied_allowances`."""
+    rule: str | None = None
+    """The one warning that it covers. One that was given for a copy has none, and covers all."""
 
 
 Allowance = GlobAllowance | QuestionAllowance

@@ -34,7 +34,7 @@ from goldgate.pools.question import Fields
 
 _REBUILD = f"Rebuild it from git, both sides of a merge included: {RESTORE}"
 _ABOUT_A_POOL = ("questions", "field", "fields", "answer_field", "answer_fields")
-_ABOUT_A_QUESTION = ("pool", "question", "question_sha256")
+_ABOUT_A_QUESTION = ("pool", "question", "question_sha256", "rule")
 _DIGEST = re.compile("[0-9a-f]{64}")
 
 
@@ -190,12 +190,13 @@ def _allowance(shape: Shape, fields: dict[str, str], keys: Keys) -> Allowance:
     reason = _reason(shape, fields, keys)
     if ("pool" in fields) != ("question" in fields):
         raise shape.error(keys, '"pool" and "question" go together')
-    if "pool" not in fields and "question_sha256" in fields:
-        raise shape.error(keys, '"question_sha256" needs "pool" and "question"')
+    for key in ("question_sha256", "rule"):
+        if key in fields and "pool" not in fields:
+            raise shape.error(keys, f'"{key}" needs "pool" and "question"')
     if "pool" not in fields:
         return GlobAllowance(path, reason)
     digest = _digest(shape, fields, keys, "question_sha256") if "question_sha256" in fields else None
-    return QuestionAllowance(path, reason, nfc(fields["pool"]), fields["question"], digest)
+    return QuestionAllowance(path, reason, nfc(fields["pool"]), fields["question"], digest, fields.get("rule"))
 
 
 def _reason(shape: Shape, fields: dict[str, str], keys: Keys) -> str:
