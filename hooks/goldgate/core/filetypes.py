@@ -109,6 +109,14 @@ def file_type(path: str) -> FileType:
     return _BY_SUFFIX.get(dot + extension.lower(), FileType.UNKNOWN)
 
 
+def is_dotenv(path: str) -> bool:
+    """True for ``.env``, ``.env.example``, ``prod.env``, ``env.sample`` and their like."""
+    if file_type(path) not in (FileType.UNKNOWN, FileType.TEXT):
+        return False
+    name = path.rpartition("/")[2].lower()
+    return "env" in name.split(".") or name.startswith((".env-", ".env_", ".envrc"))
+
+
 def unpacked_name(path: str) -> str:
     """``train.jsonl`` for ``train.jsonl.gz``; any other path as it is."""
     if file_type(path) is FileType.GZIP:

@@ -22,11 +22,23 @@ class Statement(NamedTuple):
     term: Term
 
 
+class NamedScope(NamedTuple):
+    """A class or a function."""
+
+    scope: Scope
+    start: int
+
+    @property
+    def is_class(self) -> bool:
+        return self.scope.kind is not Kind.FUNCTION
+
+
 class Program:
     def __init__(self, source: Source, *, is_python: bool) -> None:
         self.source = source
         self.is_python = is_python
         self.scope = Scope(None, Kind.FUNCTION)
+        self.named_scopes: dict[tuple[str, ...], NamedScope] = {}
         self.statements: list[Statement] = []
         self.invocations: list[Invocation] = []
         self.choices: list[Operation] = []
@@ -41,7 +53,10 @@ class Program:
     def open_scope(self, parent: Scope, kind: Kind, start: int, name: str | None = None) -> Scope:
         if parent.depth >= limits.NESTING:
             raise self.source.place(start).error(limits.TOO_DEEP)
-        return Scope(parent, kind, name)
+        scope = Scope(parent, kind, name)
+        if name:
+            self.named_scopes.setdefault(scope.path, NamedScope(scope, start))
+        return scope
 
     def add(self, scope: Scope, name: str | None, term: Term) -> None:
         self.statements.append(Statement(scope.path, name, term))

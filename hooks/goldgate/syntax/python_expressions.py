@@ -162,6 +162,19 @@ class Expressions:
         operands.reverse()
         return terms.Operation("+", self._terms(operands, scope), *self.span(node))
 
+    def _boolean(self, node: ast.BoolOp, scope: Scope) -> Term:
+        if not isinstance(node.op, ast.Or):
+            return self._other(node, scope)
+        return terms.Operation("or", self._terms(node.values, scope), *self.span(node))
+
+    def _conditional(self, node: ast.IfExp, scope: Scope) -> Term:
+        return terms.Operation("if", self._terms([node.body, node.test, node.orelse], scope), *self.span(node))
+
+    def _comparison(self, node: ast.Compare, scope: Scope) -> Term:
+        if len(node.ops) != 1 or not isinstance(node.ops[0], ast.Eq):
+            return self._other(node, scope)
+        return terms.Operation("==", self._terms([node.left, *node.comparators], scope), *self.span(node))
+
     def _await(self, node: ast.Await, scope: Scope) -> Term:
         return self.term(node.value, scope)
 
@@ -205,6 +218,9 @@ _READERS: dict[type, Callable[[Expressions, Any, Scope], Term]] = {
     ast.Subscript: Expressions._subscript,
     ast.UnaryOp: Expressions._unary,
     ast.BinOp: Expressions._binary,
+    ast.BoolOp: Expressions._boolean,
+    ast.IfExp: Expressions._conditional,
+    ast.Compare: Expressions._comparison,
     ast.Await: Expressions._await,
     ast.NamedExpr: Expressions._walrus,
     ast.Lambda: Expressions._lambda,

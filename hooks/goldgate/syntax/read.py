@@ -12,7 +12,7 @@ LANGUAGES = (FileType.PYTHON, FileType.TYPESCRIPT, FileType.TSX, FileType.JAVASC
 
 def read_source(text: str, path: str) -> list[Expression]:
     """Every outermost expression of the file, in source order. Raises InputError if it does not parse."""
-    program = _read_program(text, path)
+    program = read_program(text, path)
     evaluator = Evaluator(program)
     expressions = []
     for statement in sorted(program.statements, key=lambda statement: statement.term.start):
@@ -21,8 +21,16 @@ def read_source(text: str, path: str) -> list[Expression]:
     return expressions
 
 
-def _read_program(text: str, path: str) -> Program:
+def read_program(text: str, path: str) -> Program:
+    """The file's terms and scopes, not evaluated. Raises InputError if it, or a cell of it, does not parse."""
     kind = file_type(path)
+    if kind is FileType.NOTEBOOK:
+        from goldgate.syntax.notebook import read_notebook
+
+        notebook = read_notebook(text, path)
+        if notebook.broken_cells:
+            raise notebook.broken_cells[0].error
+        return notebook.program
     if kind not in LANGUAGES:
         raise InputError(path, "is not Python, TypeScript or JavaScript")
 

@@ -35,7 +35,9 @@ class Signatures:
         self._generations = 0
 
     def parameters(self, callee: Term) -> Parameters:
-        definition = self._definition(callee)
+        return self.parameters_of(self._definition(callee))
+
+    def parameters_of(self, definition: Definition | None) -> Parameters:
         if isinstance(definition, Function):
             return definition.parameters
         if isinstance(definition, Class):

@@ -80,7 +80,10 @@ class Access(NamedTuple):
 
 
 class Operation(NamedTuple):
-    """A sign with its operand, a whole chain of ``+``, or another operator with its two operands."""
+    """A sign with its operand, a whole chain of ``+`` or ``or``, or another operator with its two operands.
+
+    ``a if b else c`` has the operator ``if`` and ``a ? b : c`` has ``?``, each with its operands as they are written.
+    """
 
     operator: str
     operands: "list[Term]"
@@ -126,6 +129,8 @@ class Instance(NamedTuple):
 class Import(NamedTuple):
     name: str
     """The name that it has where it comes from; in Python, with its module."""
+    module: str = ""
+    """In TypeScript, the module as it is written."""
 
 
 Definition = Function | Class | Instance | Import

@@ -101,7 +101,7 @@ class Statements:
             return
 
         term = self._expressions.term(value, scope, name)
-        self._program.add(scope, name, term)
+        self._program.add(scope, name or _state_name(pattern), term)
         if name is None:
             self._definitions.declare(pattern, scope, owner)
         else:
@@ -152,21 +152,32 @@ class Statements:
         self._program.add(scope, name, term)
 
     def _import(self, node: Node, scope: Scope) -> None:
+        module = key_name(node.child_by_field_name("source")) or ""
         pending = operands(node)
         while pending:
             part = pending.pop()
             if part.type == "identifier":
-                scope.declare(text(part), definition=terms.Import(text(part)))
+                scope.declare(text(part), definition=terms.Import(text(part), module))
             elif part.type == "import_specifier":
                 name = key_name(part.child_by_field_name("name")) or ""
                 alias = text(part.child_by_field_name("alias"))
-                scope.declare(alias or name, definition=terms.Import(name))
+                scope.declare(alias or name, definition=terms.Import(name, module))
             else:
                 pending += operands(part)
 
     def _export(self, node: Node, scope: Scope) -> None:
         if node.child_by_field_name("source") is None:
             self._children(node, scope)
+
+
+def _state_name(pattern: Node | None) -> str | None:
+    """``x`` for ``[x, setX]`` and ``[x]``, which is how a component names its state."""
+    if pattern is None or pattern.type != "array_pattern":
+        return None
+    names = [text(element) for element in operands(pattern)]
+    if not names or not names[0].isidentifier():
+        return None
+    return names[0] if all(name.startswith("set") for name in names[1:]) else None
 
 
 _READERS: dict[str, Callable[[Statements, Node, Scope], None]] = {

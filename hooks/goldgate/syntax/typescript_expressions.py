@@ -194,6 +194,12 @@ class Expressions:
             self._program.choices.append(operation)
         return operation
 
+    def _conditional(self, node: Node, scope: Scope) -> Term:
+        parts = operands(node)
+        if len(parts) != 3:
+            return self._other(node, scope)
+        return terms.Operation("?", self._terms(parts, scope), node.start_byte, node.end_byte)
+
     def _assignment(self, node: Node, scope: Scope) -> Term:
         name = self.assign(node.child_by_field_name("left"), scope)
         value = self._field(node, "right", scope, name)
@@ -231,6 +237,7 @@ _READERS: dict[str, Callable[[Expressions, Node, Scope], Term]] = {
     "unary_expression": Expressions._unary,
     "update_expression": Expressions._unary,
     "binary_expression": Expressions._binary,
+    "ternary_expression": Expressions._conditional,
     "assignment_expression": Expressions._assignment,
     "augmented_assignment_expression": Expressions._assignment,
 }

@@ -1,0 +1,1 @@
+"""Sampling parameters in code and plain configuration."""

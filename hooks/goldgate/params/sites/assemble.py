@@ -1,0 +1,175 @@
+"""From a group of keys to its sites: which keys are parameters, which model is theirs, and what each site is called."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from goldgate.core.yamlscalars import scalar
+from goldgate.params.model import Param, ParamSet, snake_case
+from goldgate.params.sites.evidence import Subject, Surroundings
+from goldgate.params.sites.groups import Group, Kind, Setting
+from goldgate.params.sites.keys import Key, parameter_key
+from goldgate.params.sites.site import Site, site_name
+from goldgate.params.sites.words import OTHER_MODELS, is_model_name, words
+
+_POSSIBLE_MODEL = re.compile(r"[\w@./:+-]{1,200}")
+_NAMES_OF_THE_HOLDER = ("name", "id", "engine")
+
+
+class _Found(NamedTuple):
+    """One value of one key."""
+
+    key: Key
+    param: Param
+    is_passed_on: bool
+    scope: tuple[str, ...]
+
+
+class Assembler:
+    def __init__(self, path: str, text: str, format_name: str) -> None:
+        self._path = path
+        self._format = format_name
+        self._subject = Subject(path, text)
+
+    def sites(self, group: Group) -> Iterator[Site]:
+        """The group's sites, and one for each model that it names."""
+        found = _read(group)
+        models = [model for model in found if model.key.parameter == "model"]
+        families = defaultdict(list)
+        for value in found:
+            if value.key.parameter != "model":
+                families[value.key.family].append(value)
+
+        for family, values in families.items():
+            yield from self._family_sites(group, family, values, models)
+        for model in models:
+            others = _other_keys(group) if group.kind is Kind.CALL and not model.param.unresolved else {}
+            yield self._site([model])._replace(others=others)
+
+    def _family_sites(
+        self, group: Group, family: frozenset[str], values: list[_Found], models: list[_Found]
+    ) -> Iterator[Site]:
+        outer = _read_outer(group)
+        chosen = _choose_models(family, models) or _choose_models(family, outer)
+        surroundings = Surroundings(group, family, chosen[0].param if chosen else None, self._subject)
+        accepted = [value for value in values if surroundings.accepts(value.key, value.param)]
+        if not accepted:
+            return
+
+        beside = {value.key.parameter: value.param for value in outer + accepted if value.key.family == family}
+        others = _other_keys(group) if group.kind is not Kind.FILE and not family else {}
+        if models and not chosen:
+            others["model"] = Param("one of several", accepted[0].param.place, unresolved=True)
+        for one_of_each in _split(accepted):
+            for model in chosen or [None]:
+                site = self._site(one_of_each, model)
+                yield site._replace(beside=beside, others=others)
+
+    def _site(self, values: list[_Found], model: _Found | None = None) -> Site:
+        with_model = [model, *values] if model else values
+        params = {value.key.parameter: value.param for value in with_model}
+        passed_on = frozenset(value.key.parameter for value in with_model if value.is_passed_on)
+        param_set = ParamSet("", values[0].param.place, params, self._format)
+        return Site(site_name(self._path, values[0].scope), param_set, passed_on)
+
+
+def _read(group: Group) -> list[_Found]:
+    found = []
+    for setting in group.settings:
+        key = parameter_key(setting.key)
+        if key is None and setting.key in _NAMES_OF_THE_HOLDER and group.kind is Kind.MAPPING:
+            key = Key("model", setting.key, frozenset(), is_last=False)
+        if key is not None:
+            found += _read_setting(group, setting, key)
+    return found
+
+
+def _read_setting(group: Group, setting: Setting, key: Key) -> Iterator[_Found]:
+    given = setting.read()
+    for param in given.values:
+        usable = _as_model(key, param) if key.parameter == "model" else _as_number(param)
+        if usable is None:
+            continue
+        # A variable that a function works out is judged in the call that it is given to.
+        is_passed_on = param.unresolved and (given.is_passed_on or group.kind is Kind.FUNCTION)
+        yield _Found(key, usable._replace(key=setting.key), is_passed_on, _scope(group, setting, key))
+
+
+def _read_outer(group: Group) -> list[_Found]:
+    found = []
+    outer = group.outer
+    while outer:
+        found += _read(outer)
+        outer = outer.outer
+    return found
+
+
+def _as_number(param: Param) -> Param | None:
+    """An environment variable's number is a string."""
+    if param.unresolved:
+        return param
+    value = scalar(param.value.strip()) if isinstance(param.value, str) else param.value
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return None
+    if isinstance(value, int) and value.bit_length() > 1024:
+        value = math.inf
+    return param._replace(value=value)
+
+
+def _as_model(key: Key, param: Param) -> Param | None:
+    """``MODEL_CHAT`` may hold a model and ``MODEL_PROVIDER`` does not, which only the value shows."""
+    if not key.is_last:
+        return param if not param.unresolved and is_model_name(param.value) else None
+    if param.unresolved:
+        return param
+    return param if isinstance(param.value, str) and _POSSIBLE_MODEL.fullmatch(param.value) else None
+
+
+def _scope(group: Group, setting: Setting, key: Key) -> tuple[str, ...]:
+    """A key is part of the name where it says more than which parameter it is, or where nothing else gives a name."""
+    if setting.scope is not None:
+        return setting.scope
+    if group.is_key_path and (key.qualifier or not group.scope):
+        return (*group.scope, setting.key)
+    return group.scope
+
+
+def _choose_models(family: frozenset[str], found: list[_Found]) -> list[_Found]:
+    """The values of the key that names this family's model: one of the same family, or else the only one there is."""
+    by_key = defaultdict(list)
+    for value in found:
+        if value.key.parameter == "model" and not _is_other_model(value):
+            by_key[value.key].append(value)
+
+    keys = [key for key in by_key if key.family == family]
+    if not keys and len(by_key) == 1:
+        keys = [key for key in by_key if not key.family or not family]
+    if not keys:
+        return []
+    values = by_key[min(keys, key=lambda key: (not key.is_last, "model" not in key.spelling))]
+    return [value for value in values if not value.param.unresolved] or values[:1]
+
+
+def _is_other_model(model: _Found) -> bool:
+    return bool(model.key.qualifier & OTHER_MODELS) or "embedding" in words(str(model.param.value))
+
+
+def _split(values: list[_Found]) -> list[list[_Found]]:
+    """Lists that each have one scope, and at most one value for a parameter."""
+    lists: dict[tuple[tuple[str, ...], int], list[_Found]] = defaultdict(list)
+    times_seen: dict[tuple[tuple[str, ...], str], int] = defaultdict(int)
+    for value in sorted(values, key=lambda value: value.is_passed_on):
+        lists[value.scope, times_seen[value.scope, value.key.parameter]].append(value)
+        times_seen[value.scope, value.key.parameter] += 1
+    return list(lists.values())
+
+
+def _other_keys(group: Group) -> dict[str, Param]:
+    others = {}
+    for setting in group.settings:
+        if parameter_key(setting.key) is None:
+            for param in setting.read().values[:1]:
+                others[snake_case(setting.key)] = param._replace(key=setting.key)
+    return others

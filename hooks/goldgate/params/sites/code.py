@@ -1,0 +1,211 @@
+"""The groups of keys in a program: each call's arguments, each mapping's entries and each scope's variables."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from goldgate.params.sites.code_values import CodeValues, entry_key, lookup
+from goldgate.params.sites.groups import Group, Kind, Setting, holds_examples, holds_options
+from goldgate.params.sites.keys import is_sampling_name, parameter_key
+from goldgate.params.sites.words import GENERATION, NEAR_GENERATION, is_model_name, names_a_provider, words
+from goldgate.syntax import terms
+from goldgate.syntax.names import dotted_name, last_name
+from goldgate.syntax.program import Program, Statement
+from goldgate.syntax.terms import Invocation, Object, Operation, Scalar, Term
+
+ParametersOf = Callable[[Term], list[str | None]]
+
+_COMPARE_OR_RECORD = ("assert", "expect", "log", "print", "to equal", "to have", "to match", "to strict", "object cont")
+_LOGGERS = ("console", "log", "logger", "logging")
+_MOST_SPREADS = 20
+
+
+class _Position(NamedTuple):
+    """Where a term stands."""
+
+    statement: Statement
+    scope: tuple[str, ...]
+    holder: str
+    is_key_path: bool
+    outer: Group | None = None
+    is_inert: bool = False
+    """In an assertion, a log message or an example, where a mapping sets nothing."""
+    is_claimed: bool = False
+    """In the value of a key that is itself named like a parameter."""
+
+
+class CodeReader:
+    def __init__(self, program: Program, values: CodeValues, parameters_of: ParametersOf) -> None:
+        self._program = program
+        self._values = values
+        self._parameters_of = parameters_of
+        self._variables: dict[tuple[str, ...], list[Setting]] = defaultdict(list)
+        self.groups: list[Group] = []
+        self.starts = {path: named.start for path, named in program.named_scopes.items()} | {(): 0}
+        """Where each scope that a site could have begins."""
+
+    def read(self) -> None:
+        for statement in sorted(self._program.statements, key=lambda statement: statement.term.start):
+            self._statement(statement)
+        for path, settings in self._variables.items():
+            self.groups.append(self._scope_group(path, settings))
+
+    def _is_function(self, path: tuple[str, ...]) -> bool:
+        named = self._program.named_scopes.get(path)
+        return named is not None and not named.is_class
+
+    def _scope_group(self, path: tuple[str, ...], settings: list[Setting]) -> Group:
+        if not path:
+            return Group(Kind.FILE, path, "", settings, is_key_path=True)
+        holder = " ".join(path[-2:])
+        if not self._is_function(path):
+            return Group(Kind.CLASS, path, holder, settings, is_key_path=True)
+        return Group(Kind.FUNCTION, path, holder, settings, other_names=self._program.named_scopes[path].scope.bindings)
+
+    def _statement(self, statement: Statement) -> None:
+        position = _Position(statement, statement.scope, "", is_key_path=not self._is_function(statement.scope))
+        if statement.name:
+            self._variables[statement.scope].append(self._setting(statement.name, statement.term))
+            position = self._under_key(position, statement.name, statement.term, None)
+        self._visit(statement.term, position)
+
+    def _setting(self, key: str, term: Term) -> Setting:
+        return Setting(key, partial(self._values.given, term))
+
+    def _under_key(self, position: _Position, key: str, term: Term, group: Group | None) -> _Position:
+        scope = position.scope
+        if position.is_key_path:
+            scope = (*scope, key)
+            self.starts.setdefault(scope, term.start)
+        outer = group if holds_options(key) else None
+        is_inert = position.is_inert or holds_examples(key)
+        return _Position(position.statement, scope, key, position.is_key_path, outer, is_inert, is_sampling_name(key))
+
+    def _visit(self, term: Term, position: _Position) -> None:
+        if isinstance(term, Scalar | terms.Name):
+            return
+        if not position.is_claimed and not position.is_inert:
+            position = self._note_lookup(term, position)
+        if isinstance(term, Invocation):
+            self._call(term, position)
+        elif isinstance(term, Object):
+            self._mapping(term.entries, position)
+        else:
+            if isinstance(term, Operation) and term.operator == "==":
+                position = position._replace(is_inert=True)
+            for part in _parts(term):
+                self._visit(part, position)
+
+    def _note_lookup(self, term: Term, position: _Position) -> _Position:
+        """A lookup says by its own key what it is, wherever its result goes."""
+        found = lookup(term)
+        if found is None or parameter_key(found.key) is None or parameter_key(position.holder):
+            return position
+        scope = position.scope if position.scope != position.statement.scope else None
+        setting = self._setting(found.key, term)._replace(scope=scope)
+        self._variables[position.statement.scope].append(setting)
+        return position._replace(is_claimed=True)
+
+    def _mapping(self, entries: list[terms.Entry], position: _Position) -> None:
+        settings = list(self._settings(entries))
+        group = Group(Kind.MAPPING, position.scope, position.holder, settings, position.is_key_path, position.outer)
+        if not position.is_inert:
+            self.groups.append(group)
+        for entry in entries:
+            key = entry_key(entry)
+            self._visit(entry.term, self._under_key(position, key, entry.term, group) if key else position)
+
+    def _call(self, call: Invocation, position: _Position) -> None:
+        callee = dotted_name(call.callee) or last_name(call.callee) or ""
+        if callee == "dict":
+            self._mapping(call.arguments, position)
+            return
+
+        arguments = self._named_arguments(call)
+        settings = list(self._settings(arguments))
+        holder = f"{callee} {position.holder if holds_options(position.holder) else ''}"
+        group = Group(Kind.CALL, position.scope, holder, settings, outer=position.outer)
+        is_inert = _compares_or_records(callee)
+        if not is_inert:
+            self.groups.append(group)
+
+        inside = position._replace(holder="", is_key_path=False, outer=group, is_inert=is_inert)
+        self._visit(call.callee, position._replace(holder="", outer=None))
+        for entry in arguments:
+            key = entry_key(entry)
+            at = self._under_key(inside, key, entry.term, group) if key else inside._replace(holder=holder)
+            self._visit(entry.term, at)
+            if at.outer and not at.is_inert:
+                self._follow_options(entry.term, at, group)
+
+    def _named_arguments(self, call: Invocation) -> list[terms.Entry]:
+        """An argument by position takes its parameter's name, if it is a number or a model and the name is known."""
+        named = list(call.arguments)
+        for index, entry in enumerate(call.arguments):
+            if entry.key is not None or isinstance(entry.term, terms.Spread):
+                break
+            value = self._values.followed(entry.term)
+            if isinstance(value, Scalar) and type(value.value) in (int, float):
+                names = self._parameters_of(call.callee)[index : index + 1]
+                named[index] = terms.Entry(names[0] if names else None, entry.term)
+            elif isinstance(value, Scalar) and is_model_name(value.value) and not lookup(call):
+                named[index] = terms.Entry("model", entry.term)
+        return named
+
+    def _follow_options(self, term: Term, position: _Position, call: Group) -> None:
+        """A constant mapping that is given to a model's call is read as if it stood there."""
+        if not isinstance(term, terms.Name | terms.Access):
+            return
+        entries = _entries_of(self._values.followed(term))
+        if entries and _may_call_a_model(call):
+            settings = list(self._settings(entries))
+            self.groups.append(Group(Kind.MAPPING, position.scope, position.holder, settings, outer=call))
+
+    def _settings(self, entries: list[terms.Entry]) -> Iterator[Setting]:
+        """With those of the constants that are spread among them. A key that is given again takes the later value."""
+        terms_by_key = {}
+        pending = entries[::-1]
+        spreads = 0
+        while pending:
+            entry = pending.pop()
+            if key := entry_key(entry):
+                terms_by_key[key] = entry.term
+            elif isinstance(entry.term, terms.Spread) and spreads < _MOST_SPREADS:
+                spreads += 1
+                pending += _entries_of(self._values.followed(entry.term.term))[::-1]
+        for key, term in terms_by_key.items():
+            yield self._setting(key, term)
+
+
+def _entries_of(term: Term) -> list[terms.Entry]:
+    if isinstance(term, Object):
+        return term.entries
+    if isinstance(term, Invocation) and dotted_name(term.callee) == "dict":
+        return term.arguments
+    return []
+
+
+def _parts(term: Term) -> list[Term]:
+    if isinstance(term, terms.Opaque):
+        return term.parts
+    if isinstance(term, Operation):
+        return term.operands
+    if isinstance(term, terms.Array):
+        return term.items
+    if isinstance(term, terms.Access):
+        return [term.owner]
+    if isinstance(term, terms.Spread):
+        return [term.term]
+    return []
+
+
+def _compares_or_records(callee: str) -> bool:
+    owner, _, method = callee.rpartition(".")
+    return " ".join(words(method)).startswith(_COMPARE_OR_RECORD) or owner.rpartition(".")[2] in _LOGGERS
+
+
+def _may_call_a_model(call: Group) -> bool:
+    if names_a_provider(call.holder) or not (GENERATION | NEAR_GENERATION).isdisjoint(words(call.holder)):
+        return True
+    return any(setting.key in ("model", "modelId", "messages", "json", "body") for setting in call.settings)

@@ -1,0 +1,114 @@
+"""The groups of keys in a JSON, YAML, TOML or dotenv file."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from goldgate.core.document import Document, KeyPath
+from goldgate.core.filetypes import FileType, file_type
+from goldgate.core.findings import Place
+from goldgate.core.lines import Lines
+from goldgate.core.yamlscalars import Tagged
+from goldgate.params.model import Param
+from goldgate.params.sites.groups import Given, Group, Kind, Setting, holds_examples, holds_options
+
+_VARIABLE = re.compile(
+    r"""(?mx) ^[ \t]*+ (?:export[ \t]++)? (?P<key>[\w.-]++) [ \t]*+ = [ \t]*+
+    (?: "(?P<double>(?:[^"\\]|\\[\s\S])*+)" | '(?P<single>[^']*+)' | (?P<bare>.*) )"""
+)
+_COMMENT = re.compile(r"(?:^|[ \t])#.*")
+_ASSIGNMENT = re.compile(r"(?s)([A-Za-z_][\w.-]*)=(.*)")
+_WITH_DEFAULT = re.compile(r"\$\{[\w.]+(?::?[-=]|:)(?P<default>[^${}]+)\}|\$\{oc\.env:\w+, *(?P<omega>[^${}]+)\}")
+_TEMPLATE = re.compile(r"^\$|\$\{|\{\{|\{%|^os\.environ/")
+_DOCUMENT_START = re.compile(r"(?m)^(?=---(?:\s|$))")
+_SCHEMA_KEYS = ("type", "anyOf", "title")
+
+
+def parse_documents(text: str, path: str) -> list[Document]:
+    kind = file_type(path)
+    if kind is FileType.JSON:
+        from goldgate.core.jsondoc import parse_json
+
+        return [parse_json(text, path)]
+    if kind is FileType.TOML:
+        from goldgate.core.tomldoc import parse_toml
+
+        return [parse_toml(text, path)]
+
+    from goldgate.core.yamldoc import parse_yaml
+
+    documents: list[Document] = []
+    first_line = 1
+    for part in _DOCUMENT_START.split(text):
+        if not part.startswith("%"):  # Directives, which come before their document.
+            documents.append(parse_yaml(part, path, first_line, tolerate_repeats=True))
+        first_line += part.count("\n")
+    return documents
+
+
+def dotenv_group(text: str, path: str) -> Group:
+    """A line that assigns nothing is passed over, as the loaders do."""
+    lines = Lines(text)
+    settings = []
+    for variable in _VARIABLE.finditer(text):
+        form = variable.lastgroup or "bare"
+        value = _COMMENT.sub("", variable[form]) if form == "bare" else variable[form]
+        place = Place(path, *lines.locate(variable.start(form)))
+        settings.append(Setting(variable["key"], partial(_given, value.strip(), place)))
+    return Group(Kind.FILE, (), "", settings, is_key_path=True)
+
+
+def document_groups(document: Document) -> Iterator[Group]:
+    yield from _groups(document, document.value, (), None)
+
+
+def _groups(document: Document, value: Any, keys: KeyPath, outer: Group | None) -> Iterator[Group]:
+    """An item's position in its list is no part of a scope, since it changes with every edit above it."""
+    scope = tuple(key for key in keys if isinstance(key, str))
+    holder = " ".join(scope[-2:])
+    if isinstance(value, list):
+        if settings := list(_variables_in_list(document, value, keys)):
+            yield Group(Kind.FILE, scope, "", settings, is_key_path=True)
+        for index, item in enumerate(value):
+            if isinstance(item, dict | list):
+                yield from _groups(document, item, (*keys, index), None)
+    elif isinstance(value, dict):
+        settings = [Setting(key, partial(_given_at, document, (*keys, key), value[key])) for key in value]
+        group = Group(Kind.MAPPING if keys else Kind.FILE, scope, holder, settings, is_key_path=True, outer=outer)
+        yield group
+        for key, member in value.items():
+            if isinstance(member, dict | list) and not holds_examples(key):
+                yield from _groups(document, member, (*keys, key), group if keys and holds_options(key) else None)
+
+
+def _variables_in_list(document: Document, items: list[Any], keys: KeyPath) -> Iterator[Setting]:
+    """A container's environment: ``- NAME=value``, or ``- {name: NAME, value: value}``."""
+    for index, item in enumerate(items):
+        if isinstance(item, str) and (assignment := _ASSIGNMENT.fullmatch(item)):
+            yield Setting(assignment[1], partial(_given_at, document, (*keys, index), assignment[2]))
+        elif isinstance(item, dict) and "value" in item:
+            name = item.get("name", item.get("key"))
+            if isinstance(name, str):
+                yield Setting(name, partial(_given_at, document, (*keys, index, "value"), item["value"]))
+
+
+def _given_at(document: Document, keys: KeyPath, value: Any) -> Given:
+    if isinstance(value, dict) and not any(key in value for key in _SCHEMA_KEYS):
+        for key in ("default", "value"):
+            if key in value:
+                return _given_at(document, (*keys, key), value[key])
+    if not isinstance(value, str | int | float):
+        return Given([])
+    return _given(value, document.place(keys))
+
+
+def _given(value: Any, place: Place) -> Given:
+    """Of a template only the default is kept. The rest of it could hold a secret."""
+    if not isinstance(value, str):
+        return Given([Param(value, place)])
+    if found := _WITH_DEFAULT.fullmatch(value):
+        return Given([Param((found["default"] or found["omega"]).strip("\"' "), place)])
+    if isinstance(value, Tagged) or _TEMPLATE.search(value):
+        return Given([Param("a template", place, unresolved=True)])
+    return Given([Param(value, place)] if value else [])

@@ -1,0 +1,65 @@
+"""What the readers of code and of configuration hand on: keys that are written together, with their values."""
+
+from collections.abc import Callable, Collection
+from enum import Enum, auto
+from typing import NamedTuple
+
+from goldgate.params.model import Param
+from goldgate.params.sites.words import words
+
+_OPTIONS = frozenset(
+    "args body config configuration data json kwargs options opts overrides parameters params payload request "
+    "settings".split()
+)
+_EXAMPLES = ("example", "examples", "openapi_examples")
+
+
+class Given(NamedTuple):
+    """What a key is given."""
+
+    values: list[Param]
+    """One for each branch; none for null, a list or a mapping."""
+    is_passed_on: bool = False
+    """The value comes from a name for the same parameter, as in ``temperature=self.temperature``."""
+
+
+class Setting(NamedTuple):
+    key: str
+    read: Callable[[], Given]
+    """Most keys are never read, and finding a place has its cost."""
+    scope: tuple[str, ...] | None = None
+    """The scope of its site, where that is not the group's."""
+
+
+class Kind(Enum):
+    CALL = auto()
+    MAPPING = auto()
+    CLASS = auto()
+    FUNCTION = auto()
+    """Its defaults, its variables and the attributes that it sets."""
+    FILE = auto()
+    """The variables or keys at the top of a file, which need have nothing to do with each other."""
+
+
+class Group(NamedTuple):
+    kind: Kind
+    scope: tuple[str, ...]
+    holder: str
+    """The names right around it: the function that is called, or the key or variable that holds it."""
+    settings: list[Setting]
+    is_key_path: bool = False
+    """Whether a key may be added to the scope. Inside a function or a call it may not."""
+    outer: "Group | None" = None
+    """The call or mapping whose options these are."""
+    other_names: Collection[str] = ()
+    """A function's parameters and variables."""
+
+
+def holds_options(key: str) -> bool:
+    """True for ``generation_config``, ``model_kwargs`` and their like."""
+    return not _OPTIONS.isdisjoint(words(key)[-1:])
+
+
+def holds_examples(key: str) -> bool:
+    """An example in the description of an API sets nothing."""
+    return key in _EXAMPLES

@@ -1,0 +1,56 @@
+"""Telling from a file's bytes that it holds no site, so that most files are never parsed."""
+
+import re
+from collections.abc import Iterable
+
+from goldgate.params.sites.words import names_a_provider
+
+# Each pattern starts with a literal, which `re` finds far sooner than any of several alternatives.
+_SURE = (
+    rb"temperature",
+    rb"top[_-]?p(?![a-z])",
+    rb"penalty(?:(?<=[ey]penalty)|(?<=[eynt][_-]penalty)|(?<=[nt]penalty))",
+    rb"max[_-]?(?:(?:output|completion|new|response)[_-]?)?(?:token|gen[_-]?len)",
+    rb"n(?:um)?[_-]?(?:predict(?![a-z])|return[_-]?sequences)",
+    rb"sampling[_-]?n(?![a-z])",
+    rb"min_p(?![a-z])",
+)
+_ONLY_NEAR_A_MODEL = (rb"temp(?![a-z])", rb"top[_-]?k", rb"seed(?![a-z])", rb"candidate[_-]?count")
+_COUNT = re.compile(rb"""n(?<![\w\\]n)\\?["']? ?[:=] ?\d""")
+_REQUEST_WORDS = (b"messages", b"chat", b"completion", b"generat", b"sampling", b"judge", b"inference")
+_AS_A_KEY = rb"""[\w.-]{0,60}+["']?(?:[ \t]*+[:=]|,?\s++"?value)"""
+_NUMBER_BY_POSITION = re.compile(rb"[(,]\s*+[\d.]++\s*+[,)]")
+
+
+class Hints:
+    def __init__(self, model_words: Iterable[str] = ()) -> None:
+        """``model_words`` are parts of the names of models whose every mention matters."""
+        self._model_words = [word.lower().encode(errors="replace") for word in model_words]
+
+    def in_code(self, data: bytes) -> bool:
+        """``data`` is from `searchable`."""
+        return self._found(data, b"") or (_COUNT.search(data) is not None and b"messages" in data)
+
+    def in_configuration(self, data: bytes) -> bool:
+        """A data file may well have the word in its text, so here it must be a key."""
+        return self._found(data, _AS_A_KEY)
+
+    def _found(self, data: bytes, ending: bytes) -> bool:
+        if any(re.search(pattern + ending, data) for pattern in _SURE):
+            return True
+        if b"model" in data and any(word in data for word in self._model_words):
+            return True
+        if not any(re.search(pattern + ending, data) for pattern in _ONLY_NEAR_A_MODEL):
+            return False
+        return any(word in data for word in _REQUEST_WORDS) or names_a_provider(data.decode("latin-1"))
+
+
+def searchable(data: bytes) -> bytes:
+    """In lower case, and without the NULs that UTF-16 puts between letters."""
+    if b"\0" in data[:4]:
+        data = data.replace(b"\0", b"")
+    return data.lower()
+
+
+def passes_a_number_by_position(data: bytes) -> bool:
+    return _NUMBER_BY_POSITION.search(data) is not None

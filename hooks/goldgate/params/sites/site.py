@@ -1,0 +1,69 @@
+"""Sites, and what was found in one file."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from goldgate.core.errors import InputError
+from goldgate.core.findings import Place
+from goldgate.params.model import Param, ParamSet, common_name, snake_case
+
+SEPARATOR = "::"
+TOP_LEVEL = "<module>"
+"""The scope of a call that is in no function and is given to no variable."""
+
+
+class Site(NamedTuple):
+    """One call, mapping or setting. Those of one scope share their name."""
+
+    name: str
+    """``path::scope``; for a prompt file, its path and the label of the set."""
+    param_set: ParamSet
+    passed_on: frozenset[str] = frozenset()
+    """The parameters whose value is written elsewhere and only handed on here."""
+    beside: Mapping[str, Param] = {}
+    """The other parameters of the same request, where they have a site of their own."""
+    others: Mapping[str, Param] = {}
+    """Its other keys, which are never shown unless a rule names them."""
+    gate: str | None = None
+
+    @property
+    def writes_a_value(self) -> bool:
+        return bool(self.param_set.params.keys() - self.passed_on - {"model"})
+
+    def find(self, parameter: str) -> Param | None:
+        return self.param_set.find(parameter) or self.others.get(snake_case(parameter))
+
+    def written(self, parameter: str) -> Param | None:
+        """The parameter, unless it is only handed on."""
+        return None if common_name(parameter) in self.passed_on else self.find(parameter)
+
+
+class ScannedFile(NamedTuple):
+    path: str
+    sites: Sequence[Site] = ()
+    mentions: Sequence[Site] = ()
+    """Places that only name a model or hand values on. They are not listed, and need no entry."""
+    scopes: Mapping[str, Place] = {}
+    """Of the names that were asked about, those whose scope exists."""
+    errors: Sequence[InputError] = ()
+    is_prompt_file: bool = False
+    refers_to: frozenset[str] = frozenset()
+    """The other files whose content decided its sites."""
+
+    def values(self, name: str, parameter: str) -> list[Param]:
+        """What a rule for this very name judges. Values that are handed on count only where none is written."""
+        sites = [site for site in self.sites if site.name == name]
+        written = [param for site in sites if (param := site.written(parameter))]
+        if written:
+            return written
+        if sites and common_name(parameter) == "model":
+            # Another call of the scope may well be one for embeddings.
+            return [param for site in sites if (param := site.find(parameter))]
+        sites += [site for site in self.mentions if site.name == name]
+        return [param for site in sites if (param := site.find(parameter))]
+
+
+def site_name(path: str, scope: Sequence[str]) -> str:
+    from goldgate.params.redact import redact_text
+
+    return path + SEPARATOR + redact_text(".".join(scope) or TOP_LEVEL)
