@@ -1,15 +1,18 @@
 """Telling from a file's bytes that it holds no site, so that most files are never parsed."""
 
+import posixpath
 import re
 from collections.abc import Iterable
 
+from goldgate.core import filetypes
+from goldgate.core.filetypes import FileType, file_type
 from goldgate.params.sites.words import names_a_provider
 
 # Each pattern starts with a literal, which `re` finds far sooner than any of several alternatives.
 _SURE = (
     rb"temperature",
     rb"top[_-]?p(?![a-z])",
-    rb"penalty(?:(?<=[ey]penalty)|(?<=[eynt][_-]penalty)|(?<=[nt]penalty))",
+    rb"penalty(?:(?<=[eynt]penalty)|(?<=[eynt][_-]penalty))",
     rb"max[_-]?(?:(?:output|completion|new|response)[_-]?)?(?:token|gen[_-]?len)",
     rb"n(?:um)?[_-]?(?:predict(?![a-z])|return[_-]?sequences)",
     rb"sampling[_-]?n(?![a-z])",
@@ -20,6 +23,11 @@ _COUNT = re.compile(rb"""n(?<![\w\\]n)\\?["']? ?[:=] ?\d""")
 _REQUEST_WORDS = (b"messages", b"chat", b"completion", b"generat", b"sampling", b"judge", b"inference")
 _AS_A_KEY = rb"""[\w.-]{0,60}+["']?(?:[ \t]*+[:=]|,?\s++"?value)"""
 _NUMBER_BY_POSITION = re.compile(rb"[(,]\s*+[\d.]++\s*+[,)]")
+_FORMAT_KEYS = (b"litellm_params", b"execution_settings", b"modelparameters", b"generation_kwargs", b"defaulttest")
+_FORMAT_NAMES = ("promptfooconfig", "generation_config", "prompt.meta.")
+_FRONT_MATTER = re.compile(rb"(?s)\W{0,3}---\r?\n(.*?)\n---")
+_LONGEST_MEAN_LINE = 1000
+_SMALLEST_BUNDLE = 20_000
 
 
 class Hints:
@@ -54,3 +62,22 @@ def searchable(data: bytes) -> bytes:
 
 def passes_a_number_by_position(data: bytes) -> bool:
     return _NUMBER_BY_POSITION.search(data) is not None
+
+
+def is_minified(path: str, data: bytes) -> bool:
+    """A bundle is built from the sources, and its names change with every build."""
+    if file_type(path) is not FileType.JAVASCRIPT or len(data) < _SMALLEST_BUNDLE:
+        return False
+    return len(data) > _LONGEST_MEAN_LINE * (data.count(b"\n") + 1)
+
+
+def is_a_prompt_file(path: str, data: bytes) -> bool:
+    """Whether its name or one of its keys belongs to a prompt format. ``data`` is from `searchable`."""
+    kind = file_type(path)
+    if kind is FileType.MARKDOWN:
+        front_matter = _FRONT_MATTER.match(data)
+        return front_matter is not None and Hints().in_configuration(front_matter[1])
+    if kind not in filetypes.DOCUMENTS:
+        return kind in (FileType.PROMPTY, FileType.DOTPROMPT)
+    name = posixpath.basename(path)
+    return any(part in name for part in _FORMAT_NAMES) or any(key in data for key in _FORMAT_KEYS)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from goldgate.core.errors import InputError
 from goldgate.core.findings import Place
 from goldgate.params.model import Param, ParamSet, common_name, snake_case
+from goldgate.params.redact import redact_text
 
 SEPARATOR = "::"
 TOP_LEVEL = "<module>"
@@ -64,6 +65,4 @@ class ScannedFile(NamedTuple):
 
 
 def site_name(path: str, scope: Sequence[str]) -> str:
-    from goldgate.params.redact import redact_text
-
     return path + SEPARATOR + redact_text(".".join(scope) or TOP_LEVEL)

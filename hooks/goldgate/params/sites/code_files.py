@@ -1,0 +1,100 @@
+"""The sites of a source file or a notebook."""
+
+import os
+import re
+from collections.abc import Callable, Collection, Iterable
+
+from goldgate.core import limits
+from goldgate.core.errors import InputError
+from goldgate.core.files import read_bytes
+from goldgate.core.filetypes import FileType, file_type
+from goldgate.extract.text import decode_text
+from goldgate.params.sites.assemble import Assembler
+from goldgate.params.sites.code import CodeReader
+from goldgate.params.sites.code_values import CodeValues
+from goldgate.params.sites.definitions import Callees, Definitions, Modules, definitions_in
+from goldgate.params.sites.hints import Hints, searchable
+from goldgate.params.sites.site import ScannedFile, site_name
+from goldgate.syntax.constants import Constants
+from goldgate.syntax.program import Program
+from goldgate.syntax.read import read_program
+
+_FORMATS = {FileType.PYTHON: "python", FileType.NOTEBOOK: "notebook", FileType.JAVASCRIPT: "javascript"}
+_IMPORTED = re.compile(rb"(?:from|import)\b([^\n]*)")
+_WORD = re.compile(rb"[\w$-]+")
+
+
+class CodeFiles:
+    def __init__(self, root: str, list_paths: Callable[[], Iterable[str]], hints: Hints) -> None:
+        self._root = root
+        self._hints = hints
+        self._modules = Modules(list_paths)
+        self._definitions: dict[str, Definitions] = {}
+        self._defined_names: set[bytes] = set()
+
+    def read(self, path: str, data: bytes, names: Collection[str]) -> ScannedFile:
+        """``names`` are those of the sites whose scopes are asked about."""
+        text = decode_text(data, path)
+        program, errors = self._parse(text, path)
+        values = CodeValues(program)
+        callees = Callees(program, values.constants, self._modules, self._definitions_of)
+        self._remember(path, callees.own)
+        reader = CodeReader(program, values, callees.parameters)
+        reader.read()
+
+        code = program.source.data.decode()
+        found = Assembler(path, code, _FORMATS.get(file_type(path), "typescript")).file(reader.groups)
+        scopes = {}
+        for scope, start in reader.starts.items() if names else ():
+            if (name := site_name(path, scope)) in names:
+                scopes[name] = program.source.place(start)
+        return found._replace(scopes=scopes, errors=errors, refers_to=frozenset(callees.files_used))
+
+    def _parse(self, text: str, path: str) -> tuple[Program, list[InputError]]:
+        """With the errors of those cells of a notebook that may hold a site."""
+        if file_type(path) is not FileType.NOTEBOOK:
+            if len(text) > limits.SOURCE_BYTES:
+                raise InputError(path, limits.TOO_LARGE_SOURCE, hint="Split the file.")
+            return read_program(text, path), []
+
+        from goldgate.syntax.notebook import read_notebook
+
+        notebook = read_notebook(text, path)
+        errors = []
+        for cell in notebook.broken_cells:
+            if self._hints.in_code(searchable(cell.code.encode(errors="replace"))):
+                errors.append(cell.error)
+        return notebook.program, errors
+
+    def may_call_a_definition(self, data: bytes, all_are_read: bool) -> bool:
+        """Whether it may import something that takes a sampling parameter by position.
+
+        Unless every file that names a parameter has been read, those that its imports seem to name are read first.
+        """
+        if not all_are_read:
+            for line in _IMPORTED.findall(data):
+                for word in _WORD.findall(line):
+                    for module in self._modules.called(word.decode()):
+                        self._definitions_of(module)
+        return any(name in data for name in self._defined_names)
+
+    def _definitions_of(self, path: str) -> Definitions:
+        if path not in self._definitions:
+            self._remember(path, self._read_definitions(path))
+        return self._definitions[path]
+
+    def _read_definitions(self, path: str) -> Definitions:
+        """A file that cannot be read defines nothing. Its own scan reports it."""
+        file = os.path.join(self._root, path)
+        try:
+            data = b"" if os.path.islink(file) else read_bytes(file, path, limits.SOURCE_BYTES)
+            if not self._hints.in_code(searchable(data)):
+                return {}
+            program = read_program(decode_text(data, path), path)
+        except InputError:
+            return {}
+        return definitions_in(program, Constants(program))
+
+    def _remember(self, path: str, definitions: Definitions) -> None:
+        self._definitions[path] = definitions
+        self._defined_names.update(name.partition(".")[0].encode() for name in definitions)

@@ -1,0 +1,66 @@
+"""The policy's ``scan`` and ``sites``: which files are scanned, and which entries apply to a site."""
+
+from collections import defaultdict
+from typing import Any
+
+from goldgate.core.globs import glob_match
+from goldgate.core.paths import nfc
+from goldgate.core.shape import Shape
+from goldgate.params.conditions import ParamRule
+
+SEPARATOR = "::"
+
+
+class Scan:
+    """An entry is a *name* if it has a scope and no wildcard. Any other is a glob."""
+
+    def __init__(self, shape: Shape, value: Any, sites: dict[str, list[ParamRule]]) -> None:
+        scan = shape.fields(value, ("scan",), optional=("include", "exclude"))
+        self.include = _globs(shape, scan.get("include", ["**"]), "include")
+        self.exclude = _globs(shape, scan.get("exclude", []), "exclude")
+        if not self.include:
+            raise shape.error(("scan", "include"), '"include" must not be empty')
+
+        self.sites = sites
+        self.globs = [entry for entry in sites if not is_name(entry)]
+        self._names_by_path: dict[str, list[str]] = defaultdict(list)
+        for entry in filter(is_name, sites):
+            self._names_by_path[nfc(path_of(entry))].append(entry)
+
+    def selects(self, path: str) -> bool:
+        is_included = any(glob == "**" or glob_match(glob, path) for glob in self.include)
+        return is_included and not any(glob_match(glob, path) for glob in self.exclude)
+
+    def names_in(self, path: str) -> dict[str, str]:
+        """The entries that name a site of this file, by the name as the site spells it."""
+        entries = self._names_by_path.get(nfc(path), [])
+        return {path + SEPARATOR + entry.partition(SEPARATOR)[2]: entry for entry in entries}
+
+    def globs_for(self, path: str, name: str) -> list[str]:
+        return [glob for glob in self.globs if _matches(glob, path, name)]
+
+
+def is_name(entry: str) -> bool:
+    """Square brackets are no wildcard here, since routes have them in their paths."""
+    return SEPARATOR in entry and not any(sign in entry for sign in "*?{")
+
+
+def path_of(entry: str) -> str:
+    return entry.partition(SEPARATOR)[0].removeprefix("./")
+
+
+def _matches(glob: str, path: str, name: str) -> bool:
+    path_glob, separator, scope_glob = glob.partition(SEPARATOR)
+    if not separator:
+        return glob_match(glob, path) or glob_match(glob, name)
+    scope = name.removeprefix(path).removeprefix(SEPARATOR)
+    # A key may have a slash in it, which is no folder's.
+    return glob_match(path_glob, path) and glob_match(scope_glob.replace("/", "|"), scope.replace("/", "|"))
+
+
+def _globs(shape: Shape, value: Any, key: str) -> list[str]:
+    globs: list[str] = shape.typed(value, list, ("scan", key))
+    for index, glob in enumerate(globs):
+        if not shape.typed(glob, str, ("scan", key, index)):
+            raise shape.error(("scan", key, index), "a glob must not be empty")
+    return globs
