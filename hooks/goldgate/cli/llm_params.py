@@ -8,8 +8,7 @@ from goldgate.core.git import Repo
 from goldgate.core.paths import find_root
 from goldgate.params.audit import audit
 from goldgate.params.change import Change
-from goldgate.params.policy import DEFAULT_POLICY, Policy, load_policy
-from goldgate.params.sources import candidate_paths, read_sources, require_sources
+from goldgate.params.policy import DEFAULT_POLICY, has_default_policy, load_policy
 
 
 @command("llm-params")
@@ -18,22 +17,26 @@ def main(argv: Argv) -> int:
         "llm-params",
         "Check that sampling parameters are within policy.",
         "llm-params --policy prompts/policy.json",
-        "llm-params --list",
+        "llm-params --list --all",
     )
     parser.add_argument("--policy", metavar="FILE", help=f"default: {DEFAULT_POLICY}")
     parser.add_argument("--list", action="store_true", help="print every set of parameters found, and judge nothing")
+    parser.add_argument("--all", action="store_true", help="with --list: look in every tracked file; needs no policy")
+    parser.add_argument("--strict", action="store_true", help="fail on what the policy lacks or does not use")
     options = parser.parse_args(argv)
     if options.list and options.format == "sarif":
         parser.error("--list prints text or JSON")
+    if options.all and not options.list:
+        parser.error("--all goes with --list")
 
     # Not repo.root: the command also works outside git, and a policy without globs needs no git to pass.
     root = find_root()
     repo = Repo()
-    policy = load_policy(root, options.policy)
     if options.list:
-        return _list(root, repo, policy, options.format)
+        return _list(root, repo, options.policy, options.all, options.format)
+    policy = load_policy(root, options.policy)
     with showing_progress():
-        report = audit(root, repo, policy, _current_change())
+        report = audit(root, repo, policy, _current_change(), strict=options.strict)
     return print_report(report, options.format, "llm-params")
 
 
@@ -46,14 +49,16 @@ def _current_change() -> Change:
     )
 
 
-def _list(root: str, repo: Repo, policy: Policy, output_format: str) -> int:
+def _list(root: str, repo: Repo, policy_file: str | None, everything: bool, output_format: str) -> int:
     from goldgate.params import listing
 
     with showing_progress():
-        paths = candidate_paths(root, repo, policy)
-        sources = read_sources(root, policy, paths)
-    require_sources(policy, sources)
+        if not everything:
+            found = listing.covered(root, repo, load_policy(root, policy_file))
+        elif policy_file or has_default_policy(root):
+            found = listing.everything(root, repo, load_policy(root, policy_file))
+        else:
+            found = listing.everything(root, repo, None)
     if output_format != "json":
-        say(*listing.as_lines(sources))
-    report = listing.report_unreadable(sources)
-    return print_report(report, output_format, "llm-params", sets=listing.as_records(sources))
+        say(*listing.as_lines(found.sets))
+    return print_report(found.report, output_format, "llm-params", sets=listing.as_records(found.sets))

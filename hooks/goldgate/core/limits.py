@@ -4,6 +4,8 @@ MIB = 1 << 20
 
 JSON_BYTES = 256 * MIB
 YAML_BYTES = 8 * MIB
+SOURCE_BYTES = 8 * MIB
+"""Of a source or configuration file in which sites are looked for."""
 NESTING = 200
 YAML_NODES = 1_000_000
 UNPACKED_BYTES = 256 * MIB
@@ -13,6 +15,7 @@ READER_MEMORY = 1536 * MIB
 
 TOO_DEEP = f"nested deeper than the limit of {NESTING} levels"
 TOO_MANY_NODES = f"more than the limit of {YAML_NODES:,} nodes after YAML aliases are expanded"
+TOO_LARGE_SOURCE = f"is larger than the limit of {SOURCE_BYTES // MIB} MiB for code and configuration"
 TOO_LARGE_UNPACKED = f"is larger than the limit of {UNPACKED_BYTES // MIB} MiB once it is unpacked"
 
 

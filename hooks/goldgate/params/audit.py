@@ -2,14 +2,18 @@
 
 import os
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
+from goldgate.core.errors import GoldgateError
+from goldgate.core.filetypes import SOURCE_CODE, file_type
 from goldgate.core.findings import Finding, Place, Report
 from goldgate.core.git import Repo
 from goldgate.core.paths import is_work_tree
 from goldgate.core.quoting import did_you_mean, show
 from goldgate.params.change import Change, TracedFinding
+from goldgate.params.links import changes_any
 from goldgate.params.policy import Policy, is_pattern
-from goldgate.params.rules import PARSE_ERROR, UNKNOWN_GATE, UNUSED_RULE
+from goldgate.params.rules import PARSE_ERROR, UNKNOWN_GATE, UNKNOWN_SITE, UNUSED_RULE
 from goldgate.params.sources import (
     Source,
     candidate_paths,
@@ -20,38 +24,85 @@ from goldgate.params.sources import (
     require_sources,
 )
 
+if TYPE_CHECKING:
+    from goldgate.params.sites.entries import Scan
 
-def audit(root: str, repo: Repo, policy: Policy, change: Change) -> Report:
-    """Check all that the policy covers, unless a commit is being made that touches none of it.
+_STRICT_RULES = (UNKNOWN_GATE, UNKNOWN_SITE, UNUSED_RULE)
+
+
+class _Prompts(NamedTuple):
+    """The gates and selected files, and the paths among which they were found."""
+
+    sources: list[Source]
+    paths: list[str]
+
+
+def audit(root: str, repo: Repo, policy: Policy, change: Change, *, strict: bool = False) -> Report:
+    """Check all that the policy covers, or while a commit is being made, what that commit can have changed.
 
     ``root`` need not be a work tree. If it is none, ``repo`` is not used.
     """
-    if not change.committing:
-        paths = candidate_paths(root, repo, policy)
-        sources = read_sources(root, policy, paths)
-        return _judge(root, repo, policy, change, paths, sources)
+    staged = repo.staged_changes() if change.committing else None
+    checked = 0
+    traced: list[TracedFinding] = []
+    if prompts := _read_prompts(root, repo, policy, staged):
+        if policy.scan is None:
+            require_sources(policy, prompts.sources)
+        code_paths = _code_paths(root, policy, prompts.paths)
+        checked += len(prompts.sources) + len(code_paths)
+        traced += _prompt_findings(root, policy, prompts.sources, code_paths)
 
-    staged = repo.staged_changes()
+    if policy.scan and (staged is None or _reaches_the_scan(root, policy, policy.scan, staged)):
+        from goldgate.params.sites.audit import audit_sites
+
+        is_whole = staged is None or changes_any(root, staged, [policy.path])
+        scanned, findings = audit_sites(root, repo, policy, policy.scan, None if is_whole else staged)
+        checked += scanned
+        traced += findings
+        if is_whole and not checked:
+            hint = "Correct its globs, or `git add` the files: only tracked ones are scanned."
+            raise GoldgateError(f"the scan of {policy.path} selects no file, so there is nothing to check", hint)
+
+    if strict:
+        traced = [found._replace(finding=_as_strict(found.finding)) for found in traced]
+    return _report(root, repo, policy, change, checked, traced)
+
+
+def _read_prompts(root: str, repo: Repo, policy: Policy, staged: set[str] | None) -> _Prompts | None:
+    """None if a commit is being made that touches none of them, nor the policy."""
+    if staged is None:
+        paths = candidate_paths(root, repo, policy)
+        return _Prompts(read_sources(root, policy, paths), paths)
+
     touches_covered = changes_covered(root, policy, staged)
-    if not touches_covered and not policy.files:
-        return Report(0, [])
+    if not touches_covered and (not policy.files or _only_edits_code(root, staged)):
+        return None
 
     # A selected file may refer to a staged one, which only reading it shows.
     paths = committed_paths(root, repo, policy)
     sources = read_sources(root, policy, paths)
     if not touches_covered and not changes_sources(root, sources, staged):
-        return Report(0, [])
-    return _judge(root, repo, policy, change, paths, sources)
+        return None
+    return _Prompts(sources, paths)
 
 
-def _judge(root: str, repo: Repo, policy: Policy, change: Change, paths: list[str], sources: list[Source]) -> Report:
-    require_sources(policy, sources)
+def _only_edits_code(root: str, staged: set[str]) -> bool:
+    """Of a script that a prompt file refers to, nothing matters but that it exists."""
+    return all(file_type(path) in SOURCE_CODE and os.path.isfile(os.path.join(root, path)) for path in staged)
+
+
+def _reaches_the_scan(root: str, policy: Policy, scan: "Scan", staged: set[str]) -> bool:
+    return any(map(scan.selects, staged)) or changes_any(root, staged, [policy.path])
+
+
+def _prompt_findings(root: str, policy: Policy, sources: list[Source], code_paths: list[str]) -> list[TracedFinding]:
+    from goldgate.params.typos import typo_findings
+
     traced = []
     for source in sources:
         for finding in _source_findings(policy, source):
             traced.append(TracedFinding(finding, source.depends_on))
 
-    code_paths = _code_paths(root, policy, paths)
     if code_paths:
         from goldgate.params.fallbacks import fallback_findings
 
@@ -60,14 +111,22 @@ def _judge(root: str, repo: Repo, policy: Policy, change: Change, paths: list[st
     traced += map(TracedFinding, _unused_gate_entries(policy, sources))
     traced += map(TracedFinding, _unused_file_entries(policy, sources))
     traced += map(TracedFinding, _unused_fallback_globs(policy, code_paths))
+    traced += map(TracedFinding, typo_findings(policy))
+    return traced
 
-    findings = [finding for finding, _ in traced]
+
+def _as_strict(finding: Finding) -> Finding:
+    return finding._replace(severity="error") if finding.rule in _STRICT_RULES else finding
+
+
+def _report(root: str, repo: Repo, policy: Policy, change: Change, checked: int, traced: list[TracedFinding]) -> Report:
+    findings = [found.finding for found in traced]
     advice = None
     if any(finding.is_error for finding in findings) and is_work_tree(root):
         from goldgate.params.bypass import apply_bypass
 
         findings, advice = apply_bypass(repo, policy, change, traced)
-    return Report(len(sources) + len(code_paths), _without_repeats(findings), advice)
+    return Report(checked, _without_repeats(findings), advice)
 
 
 def _code_paths(root: str, policy: Policy, paths: list[str]) -> list[str]:
@@ -77,7 +136,7 @@ def _code_paths(root: str, policy: Policy, paths: list[str]) -> list[str]:
 
 
 def _source_findings(policy: Policy, source: Source) -> Iterator[Finding]:
-    from goldgate.params.drift import drift_findings
+    from goldgate.params.drift import Subject, drift_findings
     from goldgate.params.ignored import ignored_findings
 
     if source.error:
@@ -94,7 +153,12 @@ def _source_findings(policy: Policy, source: Source) -> Iterator[Finding]:
     yield from ignored_findings(source)
     rules = policy.rules(gate_entries, file_entries)
     for param_set in source.sets:
-        yield from drift_findings(source, param_set, rules, policy.path)
+        subject = Subject(source.name(param_set), source.gate or source.path, policy.path)
+        yield from drift_findings(subject, param_set, rules)
+        if policy.models:
+            from goldgate.params.model_checks import model_findings
+
+            yield from model_findings(policy.models, subject, param_set)
 
 
 def _unused_gate_entries(policy: Policy, sources: list[Source]) -> Iterator[Finding]:

@@ -1,15 +1,24 @@
 """One set of parameters against its rules."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from goldgate.core.findings import Finding, Place
 from goldgate.core.quoting import nearest, show
 from goldgate.params.conditions import ParamRule
-from goldgate.params.model import COMMON, ParamSet, common_name
+from goldgate.params.model import COMMON, Param, ParamSet, common_name
 from goldgate.params.redact import HIDDEN, is_secret, redact, show_value
 from goldgate.params.rules import PARAM_DRIFT, PARAM_UNRESOLVED
-from goldgate.params.sources import Source
+
+
+class Subject(NamedTuple):
+    """Whose parameters are judged, and by which policy."""
+
+    name: str
+    """What messages call it."""
+    gate: str
+    """What ``data.gate`` calls it."""
+    policy_path: str
 
 
 class _Absence(NamedTuple):
@@ -19,51 +28,50 @@ class _Absence(NamedTuple):
     note: str
 
 
-def drift_findings(source: Source, param_set: ParamSet, rules: list[ParamRule], policy_path: str) -> Iterator[Finding]:
+def drift_findings(subject: Subject, param_set: ParamSet, rules: list[ParamRule]) -> Iterator[Finding]:
     for rule in rules:
-        if not _is_met(rule, param_set):
-            yield _finding(source, param_set, rule, rules, policy_path)
+        if param := param_set.find(rule.parameter):
+            yield from value_findings(subject, rule, param)
+        elif not param_set.samples:
+            continue
+        elif param_set.open_ended and not rule.admits_anything:
+            message = f"{subject.name}: {rule.parameter} may be set at run time; expected {_expected(rule)}"
+            yield PARAM_UNRESOLVED.finding(param_set.place, message, PARAM_UNRESOLVED.remedy, _data(subject, rule))
+        elif not rule.admits(None):
+            absence = _explain_absence(param_set, rule.parameter, rules)
+            yield absence_finding(subject, rule, absence.place, absence.note)
 
 
-def _is_met(rule: ParamRule, param_set: ParamSet) -> bool:
+def value_findings(subject: Subject, rule: ParamRule, param: Param) -> Iterator[Finding]:
     """A value that is known only at run time meets no rule that could refuse it."""
-    if rule.admits_anything:
-        return True
-    param = param_set.find(rule.parameter)
-    if param is None:
-        return not param_set.samples or (not param_set.open_ended and rule.admits(None))
+    if rule.admits_anything or (not param.unresolved and rule.admits(param.value)):
+        return
     if param.implied and rule.admits(None):
-        return True
-    return not param.unresolved and rule.admits(param.value)
+        return
+    actual = redact(rule.parameter, param.value)
+    start = f"{subject.name}: {rule.parameter} is"
+    data = _data(subject, rule, actual)
+    if param.unresolved:
+        message = f"{start} {show(actual)}, which is known only at run time; expected {_expected(rule)}"
+        yield PARAM_UNRESOLVED.finding(param.place, message, PARAM_UNRESOLVED.remedy, data)
+    else:
+        message = f"{start} {show_value(actual)}; expected {_expected(rule)}"
+        yield PARAM_DRIFT.finding(param.place, message, f"Correct the value, or change {subject.policy_path}.", data)
 
 
-def _finding(source: Source, param_set: ParamSet, rule: ParamRule, rules: list[ParamRule], policy_path: str) -> Finding:
-    param = param_set.find(rule.parameter)
-    actual = redact(rule.parameter, param.value) if param else None
-    expected = rule.expected
+def absence_finding(subject: Subject, rule: ParamRule, place: Place, note: str) -> Finding:
+    message = f"{subject.name}: {rule.parameter} is not set (null); expected {_expected(rule)}{note}"
+    return PARAM_DRIFT.finding(place, message, f"Set it, or change {subject.policy_path}.", _data(subject, rule))
+
+
+def _expected(rule: ParamRule) -> str:
     if is_secret(rule.parameter) and rule.demand is not None:
-        expected = HIDDEN
-    subject = f"{source.name(param_set)}: {rule.parameter}"
-    data = {
-        "gate": source.gate or source.path,
-        "parameter": rule.parameter,
-        "expected": expected,
-        "actual": actual,
-    }
+        return HIDDEN
+    return rule.expected
 
-    if param and param.unresolved:
-        message = f"{subject} is {show(actual)}, which is known only at run time; expected {expected}"
-        return PARAM_UNRESOLVED.finding(param.place, message, PARAM_UNRESOLVED.remedy, data)
-    if param:
-        message = f"{subject} is {show_value(actual)}; expected {expected}"
-        return PARAM_DRIFT.finding(param.place, message, f"Correct the value, or change {policy_path}.", data)
-    if param_set.open_ended:
-        message = f"{subject} may be set at run time; expected {expected}"
-        return PARAM_UNRESOLVED.finding(param_set.place, message, PARAM_UNRESOLVED.remedy, data)
 
-    absence = _explain_absence(param_set, rule.parameter, rules)
-    message = f"{subject} is not set (null); expected {expected}{absence.note}"
-    return PARAM_DRIFT.finding(absence.place, message, f"Set it, or change {policy_path}.", data)
+def _data(subject: Subject, rule: ParamRule, actual: Any = None) -> dict[str, Any]:
+    return {"gate": subject.gate, "parameter": rule.parameter, "expected": _expected(rule), "actual": actual}
 
 
 def _explain_absence(param_set: ParamSet, parameter: str, rules: list[ParamRule]) -> _Absence:

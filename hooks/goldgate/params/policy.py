@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from goldgate.core.document import Document
 from goldgate.core.errors import GoldgateError
@@ -16,11 +16,16 @@ from goldgate.params.conditions import ParamRule, read_rules
 from goldgate.params.model import common_name, same
 from goldgate.params.project import WHOLE_REPOSITORY, Project, nearest_project, project_of_named_policy
 
+if TYPE_CHECKING:
+    from goldgate.params.model_entries import Models
+    from goldgate.params.sites.entries import Scan
+
 DEFAULT_POLICY = "prompts/production/llm_params_policy.json"
+SECTIONS = ("defaults", "gates", "files", "fallbacks", "scan", "sites", "models", "$schema")
 
 
 class Policy:
-    """An *entry* is a key of ``gates`` or of ``files``, with the rules under it."""
+    """An *entry* is a key of ``gates``, ``files`` or ``sites``, with the rules under it."""
 
     def __init__(self, document: Document, project: Project = WHOLE_REPOSITORY) -> None:
         shape = Shape(document, "The format is in goldgate's docs/llm-params.md.")
@@ -31,6 +36,9 @@ class Policy:
         self.defaults = read_rules(shape, top.get("defaults", {}), ("defaults",))
         self.gates = _read_entries(shape, top, "gates")
         self.files = _read_entries(shape, top, "files")
+        self.sites = _read_entries(shape, top, "sites")
+        self.scan = _read_scan(shape, top, self.sites, project)
+        self.models = _read_models(shape, top)
 
         self.fallback_files: list[str] = []
         self.fallback_function = ""
@@ -108,6 +116,11 @@ def _is_glob(file_entry: str) -> bool:
     return re.search(r"[*?\[{\\]|^\.?/|/$", file_entry) is not None
 
 
+def has_default_policy(root: str) -> bool:
+    project = nearest_project(root, DEFAULT_POLICY)
+    return os.path.lexists(os.path.join(root, project.folder, DEFAULT_POLICY))
+
+
 def load_policy(root: str, argument: str | None) -> Policy:
     if argument is None:
         project = nearest_project(root, DEFAULT_POLICY)
@@ -128,7 +141,7 @@ def _check_top_level(shape: Shape, value: Any) -> dict[str, Any]:
     version = top.get("version")
     if type(version) is int and version > 1:
         raise shape.error(("version",), f"has format version {version}; this goldgate reads 1", hint="Upgrade it.")
-    shape.fields(top, (), required=("version",), optional=("defaults", "gates", "files", "fallbacks", "$schema"))
+    shape.fields(top, (), required=("version",), optional=SECTIONS)
     if not same(version, 1):
         raise shape.error(("version",), '"version" must be 1')
     shape.typed(top.get("$schema", ""), str, ("$schema",))
@@ -138,6 +151,26 @@ def _check_top_level(shape: Shape, value: Any) -> dict[str, Any]:
 def _read_entries(shape: Shape, top: dict[str, Any], section: str) -> dict[str, list[ParamRule]]:
     entries = shape.typed(top.get(section, {}), dict, (section,))
     return {key: read_rules(shape, entry, (section, key)) for key, entry in entries.items()}
+
+
+def _read_scan(shape: Shape, top: dict[str, Any], sites: dict[str, list[ParamRule]], project: Project) -> "Scan | None":
+    if "scan" in top:
+        from goldgate.params.sites.entries import Scan
+
+        return Scan(shape, top["scan"], sites, project)
+    if "sites" in top:
+        hint = 'Add "scan": {"include": ["**"]}.'
+        raise shape.error(("sites",), '"sites" needs "scan", which says where to look for them', key=True, hint=hint)
+    return None
+
+
+def _read_models(shape: Shape, top: dict[str, Any]) -> "Models | None":
+    if "models" not in top:
+        return None
+
+    from goldgate.params.model_entries import Models
+
+    return Models(shape, top["models"])
 
 
 def _check_fallbacks(shape: Shape, value: Any) -> dict[str, Any]:

@@ -53,6 +53,34 @@ PARAM_IGNORED = Rule(
     remedy="Write it as the loader expects it, or remove it.",
     manual=_MANUAL,
 )
+UNKNOWN_SITE = Rule(
+    id="unknown-site",
+    severity="warning",
+    summary="No entry of the policy covers a site, or a prompt file, that its scan finds.",
+    remedy="Add an entry for it, or exclude the file from the scan.",
+    manual=_MANUAL,
+)
+MODEL_CONFLICT = Rule(
+    id="model-conflict",
+    severity="error",
+    summary="A model is given a parameter, or a pair of them, that the policy forbids for it.",
+    remedy="Remove the parameter, or use another model.",
+    manual=_MANUAL,
+)
+MODEL_RETIRED = Rule(
+    id="model-retired",
+    severity="warning",
+    summary="A model is retired, or will be within 60 days.",
+    remedy="Use another model.",
+    manual=_MANUAL,
+)
+POLICY_TYPO = Rule(
+    id="policy-typo",
+    severity="warning",
+    summary="A rule of the policy names a near miss of a common parameter.",
+    remedy="Correct the name, or the rule checks nothing.",
+    manual=_MANUAL,
+)
 AUDIT_SKIPPED = Rule(
     id="audit-skipped",
     severity="warning",

@@ -30,7 +30,7 @@ def _named_parameters(policy: Policy) -> Iterator[tuple[str, KeyPath]]:
             for rule in rules:
                 yield rule.parameter, (section, entry, rule.parameter)
 
-    for model in policy.models.entries:
+    for model in policy.models.entries if policy.models else ():
         for index, name in enumerate(model.forbid):
             yield name, ("models", model.pattern, "forbid", index)
         for number, names in enumerate(model.not_together):

@@ -8,8 +8,11 @@ from goldgate.core.hookconfig import CONFIG, listed_hooks
 from goldgate.core.loading import load_document
 from goldgate.params.bypass import bypasses_per_month
 from goldgate.params.model import COMMON, ParamSet
-from goldgate.params.policy import DEFAULT_POLICY, load_policy
+from goldgate.params.policy import DEFAULT_POLICY, Policy, load_policy
 from goldgate.params.redact import redact, show_value
+from goldgate.params.sites.check import unknown_sites
+from goldgate.params.sites.entries import Scan
+from goldgate.params.sites.find import scan_for_policy
 from goldgate.params.sources import candidate_paths, read_sources
 from goldgate.params.waiver import FLAG
 
@@ -55,7 +58,25 @@ def _source_sections(repo: Repo, policy_file: str | None) -> dict[str, list[str]
             lines.append(f"{source.gate or source.path}  unreadable: {source.error.cause}")
         for param_set in source.sets:
             lines.append(f"{source.name(param_set)}  {_common_values(param_set)}")
+    if policy.scan:
+        sections |= _site_section(repo, policy, policy.scan)
     return sections
+
+
+def _site_section(repo: Repo, policy: Policy, scan: Scan) -> dict[str, list[str]]:
+    """What is not guarded comes first, since a long section is cut short."""
+    unguarded = []
+    guarded = []
+    for file in scan_for_policy(repo.root, repo, policy):
+        unguarded += [f"{file.path}  unreadable: {error.cause}" for error in file.errors]
+        unknown = unknown_sites(scan, file)
+        for site in file.sites:
+            line = f"{site.name}  {_common_values(site.param_set)}"
+            if site in unknown:
+                unguarded.append(f"(no entry) {line}")
+            else:
+                guarded.append(line)
+    return {"Sites": list(dict.fromkeys(unguarded + guarded))}
 
 
 def _common_values(param_set: ParamSet) -> str:

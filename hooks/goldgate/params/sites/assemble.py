@@ -3,15 +3,16 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from goldgate.core.findings import Place
 from goldgate.core.yamlscalars import scalar
 from goldgate.params.model import Param, ParamSet, snake_case
 from goldgate.params.sites.evidence import Subject, Surroundings
 from goldgate.params.sites.groups import Group, Kind, Setting
 from goldgate.params.sites.keys import Key, parameter_key
-from goldgate.params.sites.site import Site, site_name
+from goldgate.params.sites.site import ScannedFile, Site, site_name
 from goldgate.params.sites.words import OTHER_MODELS, is_model_name, words
 
 _POSSIBLE_MODEL = re.compile(r"[\w@./:+-]{1,200}")
@@ -33,7 +34,13 @@ class Assembler:
         self._format = format_name
         self._subject = Subject(path, text)
 
-    def sites(self, group: Group) -> Iterator[Site]:
+    def file(self, groups: Iterable[Group]) -> ScannedFile:
+        found = [site for group in groups for site in self._sites(group)]
+        sites = _without_repeats([site for site in found if site.writes_a_value])
+        sites.sort(key=lambda site: site.param_set.place)
+        return ScannedFile(self._path, sites, [site for site in found if not site.writes_a_value])
+
+    def _sites(self, group: Group) -> Iterator[Site]:
         """The group's sites, and one for each model that it names."""
         found = _read(group)
         models = [model for model in found if model.key.parameter == "model"]
@@ -63,8 +70,8 @@ class Assembler:
         if models and not chosen:
             others["model"] = Param("one of several", accepted[0].param.place, unresolved=True)
         for one_of_each in _split(accepted):
-            for model in chosen or [None]:
-                site = self._site(one_of_each, model)
+            sites = [self._site(one_of_each, model) for model in chosen] or [self._site(one_of_each)]
+            for site in sites:
                 yield site._replace(beside=beside, others=others)
 
     def _site(self, values: list[_Found], model: _Found | None = None) -> Site:
@@ -76,7 +83,7 @@ class Assembler:
 
 
 def _read(group: Group) -> list[_Found]:
-    found = []
+    found: list[_Found] = []
     for setting in group.settings:
         key = parameter_key(setting.key)
         if key is None and setting.key in _NAMES_OF_THE_HOLDER and group.kind is Kind.MAPPING:
@@ -164,6 +171,20 @@ def _split(values: list[_Found]) -> list[list[_Found]]:
         lists[value.scope, times_seen[value.scope, value.key.parameter]].append(value)
         times_seen[value.scope, value.key.parameter] += 1
     return list(lists.values())
+
+
+def _without_repeats(sites: list[Site]) -> list[Site]:
+    """A mapping that is spread into a call of the same scope is a part of that call's site."""
+    kept = []
+    holders: dict[tuple[str, Place], list[ParamSet]] = defaultdict(list)
+    for site in sorted(sites, key=lambda site: -len(site.param_set.params)):
+        params = site.param_set.params
+        larger = holders[site.name, site.param_set.place]
+        if not any(params.items() <= other.params.items() for other in larger):
+            kept.append(site)
+            for param in params.values():
+                holders[site.name, param.place].append(site.param_set)
+    return kept
 
 
 def _other_keys(group: Group) -> dict[str, Param]:

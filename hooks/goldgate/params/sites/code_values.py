@@ -20,7 +20,9 @@ _TAKE_THE_VALUE_FIRST = frozenset(
     "round signal str useRef useState writable".split()
 )
 _DEFAULT_KEYS = ("default", "defaultValue", "default_value", "fallback", "value", "initial")
-_LOOKUP_WORDS = frozenset("cfg conf config env environ get getattr getenv option pop setdefault setting storage".split())
+_LOOKUP_WORDS = frozenset(
+    "cfg conf config env environ get getattr getenv option pop setdefault setting storage".split()
+)
 _SLIDER_VALUE_POSITION = 3
 _MOST_STEPS = 200
 
@@ -80,26 +82,28 @@ class CodeValues:
     def _leaves(self, term: Term) -> Iterator[Term]:
         """The terms of which one becomes the value. What a default stands in for counts only if it is a literal."""
         pending = [(term, False)]
-        seen = set()
+        seen: set[int] = set()
         while pending and len(seen) < _MOST_STEPS:
             written, has_default = pending.pop()
             term = self.followed(written)
             if id(term) in seen:
                 continue
             seen.add(id(term))
-            inner = _alternatives(term)
-            if inner is None and (_literal(term) or not has_default):
+
+            alternatives = _alternatives(term)
+            if alternatives is None and (_literal(term) or not has_default):
                 yield term
-            is_fallback = isinstance(term, Operation) and term.operator in _FALLBACKS
-            for part in reversed(inner or []):
-                is_last = part is (inner or [])[-1]
-                pending.append((part, has_default or (is_fallback and not is_last and not _is_null(inner))))
+            default = _default_of_operation(term)
+            for part in reversed(alternatives or []):
+                pending.append((part, has_default or (default is not None and part is not default)))
 
 
-def _is_null(operands: list[Term] | None) -> bool:
-    """Whether the last operand is no default after all, as in ``x ?? undefined``."""
-    last = (operands or [None])[-1]
-    return isinstance(last, Scalar) and last.value is None
+def _default_of_operation(term: Term) -> Term | None:
+    """``b`` of ``a ?? b``, unless that is null and so no default after all."""
+    if not isinstance(term, Operation) or term.operator not in _FALLBACKS:
+        return None
+    last = term.operands[-1]
+    return None if isinstance(last, Scalar) and last.value is None else last
 
 
 def _alternatives(term: Term) -> list[Term] | None:
@@ -200,10 +204,12 @@ def _reads_the_environment(term: Term) -> bool:
 def _literal(term: Term) -> Scalar | None:
     if isinstance(term, Scalar):
         return term
-    if isinstance(term, Operation) and len(term.operands) == 1 and isinstance(number := term.operands[0], Scalar):
-        if isinstance(number.value, int | float):
-            return Scalar(-number.value if term.operator == "-" else number.value, term.start, term.end)
-    return None
+    if not isinstance(term, Operation) or len(term.operands) != 1:
+        return None
+    [number] = term.operands
+    if not isinstance(number, Scalar) or not isinstance(number.value, int | float):
+        return None
+    return Scalar(-number.value if term.operator == "-" else number.value, term.start, term.end)
 
 
 def _is_passed_on(term: Term) -> bool:

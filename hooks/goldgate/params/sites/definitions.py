@@ -54,10 +54,13 @@ class Modules:
                 paths[posixpath.basename(_module_of(path))].append(path)
         return paths
 
+    def called(self, last_name: str) -> list[str]:
+        return self._by_last_name.get(last_name, [])
+
     def find(self, module: str, importer: str) -> str | None:
         """Of several, the one nearest to the importer; None if two are equally near."""
         by_nearness = defaultdict(list)
-        for path in self._by_last_name.get(posixpath.basename(module), []):
+        for path in self.called(posixpath.basename(module)):
             is_same_language = (file_type(path) in _SCRIPTS) == (file_type(importer) in _SCRIPTS)
             if path != importer and is_same_language and f"/{_module_of(path)}".endswith(f"/{module}"):
                 shared = posixpath.commonpath([path, importer])
@@ -94,7 +97,8 @@ class Callees:
         if isinstance(callee, Access) and isinstance(callee.key, str):
             owner = self._constants.term(callee.owner) if isinstance(callee.owner, Name) else callee.owner
             if isinstance(owner, Invocation):
-                callee, method = owner.callee, f".{callee.key}"
+                method = f".{callee.key}"
+                callee = owner.callee
 
         root = root_of(callee)
         imported = self._constants.definition(root) if isinstance(root, Name) else None

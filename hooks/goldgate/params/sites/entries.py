@@ -7,6 +7,7 @@ from goldgate.core.globs import glob_match
 from goldgate.core.paths import nfc
 from goldgate.core.shape import Shape
 from goldgate.params.conditions import ParamRule
+from goldgate.params.project import Project
 
 SEPARATOR = "::"
 
@@ -14,7 +15,7 @@ SEPARATOR = "::"
 class Scan:
     """An entry is a *name* if it has a scope and no wildcard. Any other is a glob."""
 
-    def __init__(self, shape: Shape, value: Any, sites: dict[str, list[ParamRule]]) -> None:
+    def __init__(self, shape: Shape, value: Any, sites: dict[str, list[ParamRule]], project: Project) -> None:
         scan = shape.fields(value, ("scan",), optional=("include", "exclude"))
         self.include = _globs(shape, scan.get("include", ["**"]), "include")
         self.exclude = _globs(shape, scan.get("exclude", []), "exclude")
@@ -22,22 +23,28 @@ class Scan:
             raise shape.error(("scan", "include"), '"include" must not be empty')
 
         self.sites = sites
+        self._project = project
         self.globs = [entry for entry in sites if not is_name(entry)]
         self._names_by_path: dict[str, list[str]] = defaultdict(list)
         for entry in filter(is_name, sites):
             self._names_by_path[nfc(path_of(entry))].append(entry)
 
     def selects(self, path: str) -> bool:
-        is_included = any(glob == "**" or glob_match(glob, path) for glob in self.include)
-        return is_included and not any(glob_match(glob, path) for glob in self.exclude)
+        is_included = any(self._project.matches(glob, path) for glob in self.include)
+        return is_included and not any(self._project.matches(glob, path) for glob in self.exclude)
 
     def names_in(self, path: str) -> dict[str, str]:
-        """The entries that name a site of this file, by the name as the site spells it."""
-        entries = self._names_by_path.get(nfc(path), [])
-        return {path + SEPARATOR + entry.partition(SEPARATOR)[2]: entry for entry in entries}
+        """The entries that name a site of this file, each with the name as the site itself spells it."""
+        names = {}
+        for spelling in self._project.names_of(path):
+            for entry in self._names_by_path.get(nfc(spelling), []):
+                names[entry] = path + SEPARATOR + entry.partition(SEPARATOR)[2]
+        return names
 
     def globs_for(self, path: str, name: str) -> list[str]:
-        return [glob for glob in self.globs if _matches(glob, path, name)]
+        rest = name.removeprefix(path)
+        spellings = self._project.names_of(path)
+        return [glob for glob in self.globs if any(_matches(glob, spelling, rest) for spelling in spellings)]
 
 
 def is_name(entry: str) -> bool:
@@ -49,11 +56,11 @@ def path_of(entry: str) -> str:
     return entry.partition(SEPARATOR)[0].removeprefix("./")
 
 
-def _matches(glob: str, path: str, name: str) -> bool:
+def _matches(glob: str, path: str, rest_of_name: str) -> bool:
     path_glob, separator, scope_glob = glob.partition(SEPARATOR)
     if not separator:
-        return glob_match(glob, path) or glob_match(glob, name)
-    scope = name.removeprefix(path).removeprefix(SEPARATOR)
+        return glob_match(glob, path) or glob_match(glob, path + rest_of_name)
+    scope = rest_of_name.removeprefix(SEPARATOR)
     # A key may have a slash in it, which is no folder's.
     return glob_match(path_glob, path) and glob_match(scope_glob.replace("/", "|"), scope.replace("/", "|"))
 

@@ -13,8 +13,8 @@ _HIGHEST_USUAL_TEMPERATURE = 2
 _REQUEST_KEYS = frozenset("messages contents system_prompt system_instruction anthropic_version do_sample".split())
 _ONLY_FOR_SAMPLING = frozenset(["top p", "topp", "min_p", "minP", *(name.replace("_", " ") for name in PENALTIES)])
 _ONLY_FOR_GENERATION = frozenset(
-    ["max output tokens", "max completion tokens", "max new tokens", "max tokens to sample", "max gen len"]
-    + ["num predict", "n predict", "num return sequences"]
+    "max output tokens,max completion tokens,max new tokens,max tokens to sample,max gen len,"
+    "num predict,n predict,num return sequences".split(",")
 )
 
 

@@ -33,9 +33,12 @@ def is_scanned(policy: Policy, path: str) -> bool:
 
 def scan_for_policy(root: str, repo: Repo, policy: Policy, paths: Iterable[str] | None = None) -> list[ScannedFile]:
     """Scan what the policy selects among ``paths``, or else among all tracked files."""
-    if policy.scan is None:
+    scan = policy.scan
+    if scan is None:
         return []
     list_paths: Callable[[], list[str]] = cache(lambda: tracked_paths(root, repo))
     selected = [path for path in (list_paths() if paths is None else paths) if is_scanned(policy, path)]
-    scanner = Scanner(root, list_paths, policy.scan.names_in, policy.models.words)
+    scanner = Scanner(
+        root, list_paths, lambda path: set(scan.names_in(path).values()), policy.models.words if policy.models else ()
+    )
     return scanner.scan(sorted(selected))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from goldgate.params.formats.files import PromptFiles
     from goldgate.params.sites.code_files import CodeFiles
 
-_CODE = (FileType.PYTHON, FileType.TYPESCRIPT, FileType.TSX, FileType.JAVASCRIPT, FileType.NOTEBOOK)
+_CODE = (*filetypes.PARSED_SOURCE, FileType.NOTEBOOK)
 _CONFIGURATION = (*filetypes.DOCUMENTS, FileType.TOML)
 _PROMPTS = (FileType.PROMPTY, FileType.DOTPROMPT, FileType.MARKDOWN)
 _INSTALLED = re.compile(r"(?:^|/)(?:node_modules|site-packages|\.ipynb_checkpoints)/")

@@ -7,8 +7,8 @@ from goldgate.core.errors import InputError
 from goldgate.core.findings import Place
 from goldgate.params.model import Param, ParamSet, common_name, snake_case
 from goldgate.params.redact import redact_text
+from goldgate.params.sites.entries import SEPARATOR
 
-SEPARATOR = "::"
 TOP_LEVEL = "<module>"
 """The scope of a call that is in no function and is given to no variable."""
 

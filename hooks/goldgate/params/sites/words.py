@@ -68,7 +68,9 @@ GENERIC = _set("app default llm model next public react vite")
 """These do not tell one model of a file from another."""
 
 _OTHER_SUBJECT = re.compile(r"humidity|celsius|fahrenheit|kelvin|weather|sensor|softmax|logits|anneal|thermo|°")
-_MODEL_SUBJECT = re.compile(r"model|prompt|token|chat|completion|generat|agent|assistant|retriev|(?<![a-z])(?:rag|ai)\b")
+_MODEL_SUBJECT = re.compile(
+    r"model|prompt|token|chat|completion|generat|agent|assistant|retriev|(?<![a-z])(?:rag|ai)\b"
+)
 
 
 @lru_cache(maxsize=8192)
