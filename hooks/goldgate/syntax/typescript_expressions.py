@@ -33,7 +33,11 @@ class Expressions:
         if node.type in _FUNCTIONS or node.type == "class":
             return self._definition(node, scope, name)
         self._depth += 1
-        term = _READERS.get(node.type, Expressions._other)(self, node, scope)
+        if node.type == "call_expression" and not scope.path:
+            # As in `const POST = withUser(async () => …)`, where the function has no other name.
+            term = self._call(node, scope, name)
+        else:
+            term = _READERS.get(node.type, Expressions._other)(self, node, scope)
         self._depth -= 1
         return term
 
@@ -144,14 +148,14 @@ class Expressions:
             return Entry(terms.Interpolation([hole], key.start_byte, key.end_byte), value)
         return Entry(name, value)
 
-    def _call(self, node: Node, scope: Scope) -> Term:
+    def _call(self, node: Node, scope: Scope, name: str | None = None) -> Term:
         is_new = node.type == "new_expression"
         callee = node.child_by_field_name("constructor" if is_new else "function")
         given = node.child_by_field_name("arguments")
         if callee is None:
             return self._other(node, scope)
         if given is None or given.type != "template_string":
-            arguments = self._terms(operands(given), scope)
+            arguments = [self.term(argument, scope, name) for argument in operands(given)]
         elif is_written(callee, "String.raw"):
             return self._template(given, scope, decode=str)
         else:

@@ -36,9 +36,9 @@ class Assembler:
 
     def file(self, groups: Iterable[Group]) -> ScannedFile:
         found = [site for group in groups for site in self._sites(group)]
-        sites = _without_repeats([site for site in found if site.writes_a_value])
+        sites = _without_repeats([site for site in found if site.literals])
         sites.sort(key=lambda site: site.param_set.place)
-        return ScannedFile(self._path, sites, [site for site in found if not site.writes_a_value])
+        return ScannedFile(self._path, sites, [site for site in found if not site.literals])
 
     def _sites(self, group: Group) -> Iterator[Site]:
         """The group's sites, and one for each model that it names."""
@@ -99,8 +99,8 @@ def _read_setting(group: Group, setting: Setting, key: Key) -> Iterator[_Found]:
         usable = _as_model(key, param) if key.parameter == "model" else _as_number(param)
         if usable is None:
             continue
-        # A variable that a function works out is judged in the call that it is given to.
-        is_passed_on = param.unresolved and (given.is_passed_on or group.kind is Kind.FUNCTION)
+        # A variable or a field that is worked out is judged in the call that it is given to.
+        is_passed_on = param.unresolved and (given.is_passed_on or group.kind in (Kind.FUNCTION, Kind.CLASS))
         yield _Found(key, usable._replace(key=setting.key), is_passed_on, _scope(group, setting, key))
 
 

@@ -66,7 +66,7 @@ def _suggestion(scan: Scan, file: ScannedFile, name: str) -> str:
 def _unused_globs(policy: Policy, scan: Scan, files: list[ScannedFile]) -> Iterator[Finding]:
     used = set()
     for file in files:
-        names = {site.name for site in file.sites}
+        names = {site.name for site in file.under_globs}
         if file.errors:
             names.add(file.path)
         for name in names:

@@ -39,7 +39,7 @@ def _file_findings(policy: Policy, scan: Scan, file: ScannedFile) -> Iterator[Fi
         if name in file.scopes:
             yield from _named_findings(file, Subject(name, name, policy.path), scan.sites[entry])
 
-    for site in file.sites:
+    for site in file.under_globs:
         rules = [rule for glob in scan.globs_for(file.path, site.name) for rule in scan.sites[glob]]
         yield from _glob_findings(site, Subject(site.name, site.name, policy.path), rules)
     yield from _unknown_findings(policy, file, unknown_sites(scan, file))
@@ -96,8 +96,7 @@ def _unknown_findings(policy: Policy, file: ScannedFile, sites: list[Site]) -> I
 
 
 def _places(site: Site) -> set[Place]:
-    params = site.param_set.params
-    return {params[name].place for name in params.keys() - site.passed_on - {"model"}}
+    return {param.place for param in site.literals}
 
 
 def _once_per_place(findings: Iterator[Finding]) -> Iterator[Finding]:

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from goldgate.params.sites.code_values import CodeValues, entry_key, lookup
 from goldgate.params.sites.groups import Group, Kind, Setting, holds_examples, holds_options
-from goldgate.params.sites.keys import is_sampling_name, parameter_key
+from goldgate.params.sites.keys import parameter_key
 from goldgate.params.sites.words import GENERATION, NEAR_GENERATION, is_model_name, names_a_provider, words
 from goldgate.syntax import terms
 from goldgate.syntax.names import dotted_name, last_name
@@ -80,7 +80,8 @@ class CodeReader:
             self.starts.setdefault(scope, term.start)
         outer = group if holds_options(key) else None
         is_inert = position.is_inert or holds_examples(key)
-        return _Position(position.statement, scope, key, position.is_key_path, outer, is_inert, is_sampling_name(key))
+        is_claimed = key != "temp" and parameter_key(key) is not None
+        return _Position(position.statement, scope, key, position.is_key_path, outer, is_inert, is_claimed)
 
     def _visit(self, term: Term, position: _Position) -> None:
         if isinstance(term, Scalar | terms.Name):
@@ -100,7 +101,7 @@ class CodeReader:
     def _note_lookup(self, term: Term, position: _Position) -> _Position:
         """A lookup says by its own key what it is, wherever its result goes."""
         found = lookup(term)
-        if found is None or parameter_key(found.key) is None or parameter_key(position.holder):
+        if found is None or parameter_key(found.key) is None:
             return position
         scope = position.scope if position.scope != position.statement.scope else None
         setting = self._setting(found.key, term)._replace(scope=scope)
@@ -122,16 +123,18 @@ class CodeReader:
             self._mapping(call.arguments, position)
             return
 
+        self._visit(call.callee, position._replace(holder="", outer=None))
+        if not call.arguments:
+            return
         arguments = self._named_arguments(call)
         settings = list(self._settings(arguments))
         holder = f"{callee} {position.holder if holds_options(position.holder) else ''}"
         group = Group(Kind.CALL, position.scope, holder, settings, outer=position.outer)
         is_inert = _compares_or_records(callee)
-        if not is_inert:
+        if settings and not is_inert:
             self.groups.append(group)
 
         inside = position._replace(holder="", is_key_path=False, outer=group, is_inert=is_inert)
-        self._visit(call.callee, position._replace(holder="", outer=None))
         for entry in arguments:
             key = entry_key(entry)
             at = self._under_key(inside, key, entry.term, group) if key else inside._replace(holder=holder)
@@ -200,6 +203,7 @@ def _parts(term: Term) -> list[Term]:
     return []
 
 
+@lru_cache(maxsize=4096)
 def _compares_or_records(callee: str) -> bool:
     owner, _, method = callee.rpartition(".")
     return " ".join(words(method)).startswith(_COMPARE_OR_RECORD) or owner.rpartition(".")[2] in _LOGGERS

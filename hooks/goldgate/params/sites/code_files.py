@@ -13,7 +13,7 @@ from goldgate.params.sites.assemble import Assembler
 from goldgate.params.sites.code import CodeReader
 from goldgate.params.sites.code_values import CodeValues
 from goldgate.params.sites.definitions import Callees, Definitions, Modules, definitions_in
-from goldgate.params.sites.hints import Hints, searchable
+from goldgate.params.sites.hints import Hints, calls_with_a_number, searchable
 from goldgate.params.sites.site import ScannedFile, site_name
 from goldgate.syntax.constants import Constants
 from goldgate.syntax.program import Program
@@ -30,7 +30,8 @@ class CodeFiles:
         self._hints = hints
         self._modules = Modules(list_paths)
         self._definitions: dict[str, Definitions] = {}
-        self._defined_names: set[bytes] = set()
+        self._defined_names: set[tuple[bytes, bytes]] = set()
+        """What a file imports to reach a definition, and what it then calls. They differ for a method."""
 
     def read(self, path: str, data: bytes, names: Collection[str]) -> ScannedFile:
         """``names`` are those of the sites whose scopes are asked about."""
@@ -76,7 +77,7 @@ class CodeFiles:
                 for word in _WORD.findall(line):
                     for module in self._modules.called(word.decode()):
                         self._definitions_of(module)
-        return any(name in data for name in self._defined_names)
+        return any(owner in data and calls_with_a_number(data, name) for owner, name in self._defined_names)
 
     def _definitions_of(self, path: str) -> Definitions:
         if path not in self._definitions:
@@ -97,4 +98,6 @@ class CodeFiles:
 
     def _remember(self, path: str, definitions: Definitions) -> None:
         self._definitions[path] = definitions
-        self._defined_names.update(name.partition(".")[0].encode() for name in definitions)
+        for name in definitions:
+            steps = name.encode().split(b".")
+            self._defined_names.add((steps[0], steps[-1]))

@@ -23,6 +23,8 @@ _DEFAULT_KEYS = ("default", "defaultValue", "default_value", "fallback", "value"
 _LOOKUP_WORDS = frozenset(
     "cfg conf config env environ get getattr getenv option pop setdefault setting storage".split()
 )
+_LIMITERS = ("clamp", "max", "min", "Math.max", "Math.min")
+_TYPES = frozenset("any column double field float int integer number real".split())
 _SLIDER_VALUE_POSITION = 3
 _MOST_STEPS = 200
 
@@ -112,6 +114,8 @@ def _alternatives(term: Term) -> list[Term] | None:
         return term.operands
     if isinstance(term, Operation) and term.operator in _BRANCHES:
         return [term.operands[position] for position in _BRANCHES[term.operator]]
+    if isinstance(term, Invocation) and dotted_name(term.callee) in _LIMITERS:
+        return [entry.term for entry in term.arguments if not _literal(entry.term)] or None
     if isinstance(term, Invocation):
         default = _default_of_call(term)
         return None if default is None else [default]
@@ -213,11 +217,24 @@ def _literal(term: Term) -> Scalar | None:
 
 
 def _is_passed_on(term: Term) -> bool:
+    """Whether it only hands on a value that is written elsewhere, or only declares its type."""
     if _reads_the_environment(term):
         return False
-    if isinstance(term, Invocation) and last_name(term.callee) == "Field":
-        return True
-    return parameter_key(_key_read_by(term) or "") is not None
+    if isinstance(term, Access) and last_name(term) is None:
+        term = term.owner
+    return _declares_a_type(term) or parameter_key(_key_read_by(term) or "") is not None
+
+
+def _declares_a_type(term: Term) -> bool:
+    """True for ``float``, ``z.number().max(2)`` and their like."""
+    while (last_name(term) or "").lower() not in _TYPES:
+        if isinstance(term, Invocation):
+            term = term.callee
+        elif isinstance(term, Access):
+            term = term.owner
+        else:
+            return False
+    return True
 
 
 def _outline(term: Term) -> str:

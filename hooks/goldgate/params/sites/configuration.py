@@ -23,6 +23,8 @@ _WITH_DEFAULT = re.compile(r"\$\{[\w.]+(?::?[-=]|:)(?P<default>[^${}]+)\}|\$\{oc
 _TEMPLATE = re.compile(r"^\$|\$\{|\{\{|\{%|^os\.environ/")
 _DOCUMENT_START = re.compile(r"(?m)^(?=---(?:\s|$))")
 _SCHEMA_KEYS = ("type", "anyOf", "title")
+_MOST_KEYS = 5000
+"""A larger mapping is a tokenizer's vocabulary or an index, which has every word for a key."""
 
 
 def parse_documents(text: str, path: str) -> list[Document]:
@@ -73,7 +75,7 @@ def _groups(document: Document, value: Any, keys: KeyPath, outer: Group | None) 
         for index, item in enumerate(value):
             if isinstance(item, dict | list):
                 yield from _groups(document, item, (*keys, index), None)
-    elif isinstance(value, dict):
+    elif isinstance(value, dict) and len(value) <= _MOST_KEYS:
         settings = [Setting(key, partial(_given_at, document, (*keys, key), value[key])) for key in value]
         group = Group(Kind.MAPPING if keys else Kind.FILE, scope, holder, settings, is_key_path=True, outer=outer)
         yield group

@@ -108,11 +108,13 @@ class Surroundings:
             return False
         if _is_sure_name(key.qualifier) or self._has_sampling() or self._is_request():
             return True
+        if key.spelling in _ONLY_FOR_GENERATION and self._group.kind is not Kind.MAPPING:
+            return True
         if self._holder_words & vocabulary.OTHER_TOKEN_LIMITS or self._is_table_of_models():
             return False
         if key.spelling in _ONLY_FOR_GENERATION or self._shows_model(key):
             return True
-        return self._suggests_model(key) and self._subject.names_a_provider
+        return self._suggests_model(key) and (self._is_one_thing or self._subject.names_a_provider)
 
     def _accepts_top_k(self, key: Key) -> bool:
         if (key.qualifier | self._holder_words) & vocabulary.RETRIEVAL - {"rag"}:

@@ -18,11 +18,14 @@ _SURE = (
     rb"sampling[_-]?n(?![a-z])",
     rb"min_p(?![a-z])",
 )
-_ONLY_NEAR_A_MODEL = (rb"temp(?![a-z])", rb"top[_-]?k", rb"seed(?![a-z])", rb"candidate[_-]?count")
+_MOSTLY_OTHER = (rb"top[_-]?k", rb"seed(?![a-z])", rb"candidate[_-]?count")
+_TEMP = rb"temp(?![a-z]|_(?:dir|file|folder|path))(?=.{0,60}\d)"
 _COUNT = re.compile(rb"""n(?<![\w\\]n)\\?["']? ?[:=] ?\d""")
-_REQUEST_WORDS = (b"messages", b"chat", b"completion", b"generat", b"sampling", b"judge", b"inference")
+_REQUEST_WORDS = (b"messages", b"contents", b"do_sample", b"generation", b"sampling", b"inference", b"judge_")
 _AS_A_KEY = rb"""[\w.-]{0,60}+["']?(?:[ \t]*+[:=]|,?\s++"?value)"""
 _NUMBER_BY_POSITION = re.compile(rb"[(,]\s*+[\d.]++\s*+[,)]")
+_IN_ARGUMENTS = re.compile(rb"""(?<=[(,])\s*+(?P<number>[\d.]++)\s*+(?=[,)])|"[^"\n]*"|'[^'\n]*'|[][(){}]""")
+_LONGEST_CALL = 10_000
 _FORMAT_KEYS = (b"litellm_params", b"execution_settings", b"modelparameters", b"generation_kwargs", b"defaulttest")
 _FORMAT_NAMES = ("promptfooconfig", "generation_config", "prompt.meta.")
 _FRONT_MATTER = re.compile(rb"(?s)\W{0,3}---\r?\n(.*?)\n---")
@@ -48,9 +51,12 @@ class Hints:
             return True
         if b"model" in data and any(word in data for word in self._model_words):
             return True
-        if not any(re.search(pattern + ending, data) for pattern in _ONLY_NEAR_A_MODEL):
+        has_temp = re.search(_TEMP + ending, data) is not None
+        if not has_temp and not any(re.search(pattern + ending, data) for pattern in _MOSTLY_OTHER):
             return False
-        return any(word in data for word in _REQUEST_WORDS) or names_a_provider(data.decode("latin-1"))
+        if any(word in data for word in _REQUEST_WORDS) or (has_temp and b"chat" in data):
+            return True
+        return names_a_provider(data.decode("latin-1"))
 
 
 def searchable(data: bytes) -> bytes:
@@ -62,6 +68,31 @@ def searchable(data: bytes) -> bytes:
 
 def passes_a_number_by_position(data: bytes) -> bool:
     return _NUMBER_BY_POSITION.search(data) is not None
+
+
+def calls_with_a_number(data: bytes, name: bytes) -> bool:
+    """Whether something of this name seems to be called with a number by position, or is given another name."""
+    if name not in data:
+        return False
+    for call in re.finditer(re.escape(name) + rb"(?:\(| as\b)", data):
+        if not call[0].endswith(b"(") or _has_a_number(data, call.end()):
+            return True
+    return False
+
+
+def _has_a_number(data: bytes, start: int) -> bool:
+    """Among the arguments that begin at ``start``, and not deeper."""
+    depth = 0
+    for token in _IN_ARGUMENTS.finditer(data, start, start + _LONGEST_CALL):
+        if token["number"] and depth == 0:
+            return True
+        if token[0] in b"([{":
+            depth += 1
+        elif token[0] in b")]}":
+            depth -= 1
+        if depth < 0:
+            break
+    return False
 
 
 def is_minified(path: str, data: bytes) -> bool:

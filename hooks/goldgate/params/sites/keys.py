@@ -78,9 +78,3 @@ def parameter_key(name: str) -> Key | None:
             return None
         return Key(parameter, spelling, qualifier, is_last=not after)
     return None
-
-
-def is_sampling_name(name: str | None) -> bool:
-    """Whether the name may stand for a parameter other than the model."""
-    key = parameter_key(name) if name else None
-    return key is not None and key.parameter != "model"

@@ -28,8 +28,14 @@ class Site(NamedTuple):
     gate: str | None = None
 
     @property
-    def writes_a_value(self) -> bool:
-        return bool(self.param_set.params.keys() - self.passed_on - {"model"})
+    def literals(self) -> list[Param]:
+        """Its sampling parameters whose value is known. The model is none."""
+        return [param for name, param in self.param_set.params.items() if name != "model" and not param.unresolved]
+
+    @property
+    def computes_a_value(self) -> bool:
+        params = self.param_set.params
+        return any(params[name].unresolved for name in params.keys() - self.passed_on - {"model"})
 
     def find(self, parameter: str) -> Param | None:
         return self.param_set.find(parameter) or self.others.get(snake_case(parameter))
@@ -43,13 +49,18 @@ class ScannedFile(NamedTuple):
     path: str
     sites: Sequence[Site] = ()
     mentions: Sequence[Site] = ()
-    """Places that only name a model or hand values on. They are not listed, and need no entry."""
+    """Places without a literal, which name a model, or compute values or hand them on. They need no entry."""
     scopes: Mapping[str, Place] = {}
     """Of the names that were asked about, those whose scope exists."""
     errors: Sequence[InputError] = ()
     is_prompt_file: bool = False
     refers_to: frozenset[str] = frozenset()
     """The other files whose content decided its sites."""
+
+    @property
+    def under_globs(self) -> list[Site]:
+        """What a glob's rules judge."""
+        return [*self.sites, *(mention for mention in self.mentions if mention.computes_a_value)]
 
     def values(self, name: str, parameter: str) -> list[Param]:
         """What a rule for this very name judges. Values that are handed on count only where none is written."""
