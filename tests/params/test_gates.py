@@ -127,6 +127,9 @@ def test_the_reader_and_the_schema_agree(data):
         "gates": {"g": {"a": {"min": 0}, "b": {"required": True}, "c": {"one_of": [1]}}},
         "files": {"f": {"d": {"pattern": "x"}}},
         "fallbacks": {"files": ["a"], "function": "f"},
+        "scan": {"include": ["a"], "exclude": ["b"]},
+        "sites": {"a::f": {"e": None}},
+        "models": {"m": {"forbid": ["a"], "not_together": [["a", "b"]], "retired": "2026-06-30"}},
     }
     value = data.draw(mutated(policy))
     try:
