@@ -58,6 +58,7 @@ MAPPING = st.dictionaries(TEXT, VALUES | TEXT, max_size=3)
             "question": st.none() | TEXT,
             "ordinance_id": st.none() | TEXT,
             "run": st.none() | st.integers(),
+            "title": st.none() | TEXT,
         }
     ),
     st.sampled_from(sorted(SAVED_AS)),
@@ -99,6 +100,16 @@ stability_notes: {}
 | --- | --- |
 | 月曜日 | yes |
 | 年末 | no |
+
+Hits: 1 / 2
+
+## Hallucination Check
+
+None was recorded.
+
+## Stability Note
+
+None was recorded.
 """
 
 
@@ -106,6 +117,23 @@ def test_format_version_1(tmp_path):
     path = write_log(tmp_path, **FIELDS)
     assert (path.name, path.read_text("utf-8")) == ("F4_results_case1_html_20260102_030405.md", VERSION_1)
     assert read_log(path).execution_context is None
+
+
+def test_flags_and_notes_are_readable_below_the_answer(tmp_path):
+    flags = {"invented duty": True, "無料": False, "date": None, "figure": "30 days"}
+    notes = {"memo": "two\nlines <b>", "retries": [1, True]}
+    path = write_log(tmp_path, **FIELDS | {"hallucination_flags": flags, "stability_notes": notes})
+    assert path.read_text("utf-8").partition("## Hallucination Check\n\n")[2].splitlines() == [
+        "- [x] invented duty",
+        "- [ ] 無料",
+        "- [ ] date (not checked)",
+        "- [x] figure: 30 days",
+        "",
+        "## Stability Note",
+        "",
+        "- memo: two lines &lt;b&gt;",
+        "- retries: \\[1, true\\]",
+    ]
 
 
 def test_dates_and_keys_that_are_numbers_are_kept(tmp_path):

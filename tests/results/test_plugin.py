@@ -21,6 +21,7 @@ CASES = {
     "cases": [
         {
             "id": "c1",
+            "title": "Winter",
             "question": QUESTION,
             "ordinance_id": "o",
             "evidence_terms": ["○○の確保", "欠航"],
@@ -62,6 +63,8 @@ def test_each_case_is_asked_three_times_also_in_parallel(project):
     assert (log.profile, log.profile_source, log.question, log.ordinance_id) == ("html", "default", QUESTION, "o")
     assert (log.observed_hits, log.hallucination_flags) == (["○○の確保"], {"無料": True})
     assert log.execution_context["login_identity"]["observed"]["status"] == "unverified"
+    assert log.execution_context["login_identity"]["configured"] == {"source": None, "value": None}
+    assert log.title == "Winter"
 
 
 @pytest.mark.parametrize(
@@ -95,6 +98,58 @@ def test_another_plugin_may_own_the_profile_option(project, order):
     project.write("conftest.py", f"pytest_plugins = {['other', 'goldgate.results.plugin'][::order]}")
     result, logs = ask(project, "--profile", "--f4-profile", "markdown")
     assert result.returncode == 0 and {log.profile for log in logs} == {"markdown"}
+
+
+@pytest.mark.parametrize("owner", ["conftest.py", "tests/conftest.py"])
+@pytest.mark.parametrize("flag", ["--f4-profile", "--profile"])
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ((), ("internet", "env.yaml")),
+        (("--f4-profile", "html"), ("html", "cli")),
+        (("--profile=markdown",), ("markdown", "cli")),
+    ],
+)
+def test_the_project_may_own_either_flag(project, owner, flag, options, expected):
+    earlier = project.read(owner) if owner == "conftest.py" else ""
+    project.write(owner, f"{earlier}def pytest_addoption(parser):\n    parser.addoption({flag!r}, default='html')\n")
+    project.write("env.yaml", ENV)
+    result, logs = ask(project, "--f4-runs=1", *options)
+    assert [(log.profile, log.profile_source) for log in logs] == [expected], result.output
+
+
+def test_a_conftest_that_is_loaded_only_during_collection_may_own_the_flag(project):
+    project.write("e2e/conftest.py", "def pytest_addoption(parser):\n    parser.addoption('--f4-profile')\n")
+    project.write("e2e/test_own.py", "def test_own(request):\n    assert not request.config.getoption('f4_profile')\n")
+    result, logs = ask(project)
+    assert result.returncode == 0 and len(logs) == 3
+
+
+def test_a_profile_in_addopts_reaches_every_worker(project):
+    project.write("pytest.ini", "[pytest]\naddopts = --profile=markdown\n")
+    _, logs = ask(project, "-n", "2")
+    assert [log.profile for log in logs] == ["markdown"] * 3
+
+
+def test_a_test_s_own_flags_join_those_of_the_case(project):
+    project.write("test_ask.py", "def test_ask(f4):\n    f4.record('a', hallucination_flags={'invented': True})\n")
+    _, [log] = ask(project, "--f4-runs=1")
+    assert log.hallucination_flags == {"無料": False, "invented": True}
+
+
+@pytest.mark.parametrize(
+    ("text", "hint"),
+    [
+        ("cases: [{id: a, question: b, owner: c}]", 'Rename "owner", or take it out. The keys here are: id, question'),
+        ("tests: []", 'Rename "tests", or take it out. The keys here are: cases, version'),
+        ("cases: [{id: 1, question: b}]", "Put it in quotes"),
+    ],
+)
+def test_the_hint_is_about_the_fault(tmp_path, text, hint):
+    (tmp_path / "c.yaml").write_text(text)
+    with pytest.raises(InputError) as raised:
+        load_cases(str(tmp_path / "c.yaml"), "c.yaml")
+    assert raised.value.hint.startswith(hint)
 
 
 def test_no_answer_is_inconclusive_and_no_failure(project):
@@ -157,7 +212,7 @@ def test_without_a_pool_neither_git_nor_the_search_is_needed(project, has_lock, 
 @pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
 def test_cases_however_they_were_saved(tmp_path, save):
     (tmp_path / "c.yaml").write_bytes(save("cases:\n- id: a\n  question: |\n    一\n    二\n"))
-    assert load_cases(str(tmp_path / "c.yaml"), "c.yaml") == [("a", "一\n二\n", None, [], [])]
+    assert load_cases(str(tmp_path / "c.yaml"), "c.yaml") == [("a", "一\n二\n", None, [], [], None)]
 
 
 @given(st.data())

@@ -3,9 +3,10 @@
 import json
 import re
 import sys
-from datetime import datetime
+from datetime import date, datetime
 from html.parser import HTMLParser
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -71,6 +72,51 @@ def test_it_says_what_weakens_the_figures_and_names_no_winner(repo):
         text = repo.ok("goldgate", "report", "--format", form, "logs").stdout
         assert all(words in text for words in ("Fewer than three", "questions differ", "terms differ", "disagree with"))
         assert not re.search(r"(?i)\b(better|worse|best|wins?|winner|pass|fail)\b", text)
+
+
+@pytest.mark.parametrize(
+    ("answers", "expected"),
+    [
+        (["申請", "- 申請\n" * 40, "申請"], False),
+        (["申請", "- 申請\n" * 3, "申請"], False),
+        (["申請", "- 申請\n" * 2, "申請"], True),
+        (["- 申請\n" * 5, "- 申請\n" * 10, "- 申請\n" * 7], True),
+        (["- 申請\n" * 5, "- 申請\n" * 11, "- 申請\n" * 7], False),
+        (["申請", "申請" * 200, "申請"], False),
+        (["申請", "申請\n\n" * 4, "申請"], False),
+        (["申請", "- 申請\n" * 40, ""], None),
+    ],
+)
+def test_structure_is_stable_unless_a_count_more_than_doubles(repo, answers, expected):
+    for answer in answers:
+        log(repo, answer)
+    [group] = report(repo, "logs")["groups"]
+    assert group["structure_stable"] is expected
+
+
+def test_notes_title_and_structure_are_in_every_format(repo):
+    notes = {"memo": "slow login", date(2026, 1, 2): [float("nan"), None]}
+    for answer in ("申請", "- 申請\n" * 9, "申請"):
+        log(repo, answer, stability_notes=notes, title="Permits")
+    [group] = report(repo, "logs")["groups"]
+    assert group["runs"][0]["notes"] == {"memo": "slow login", "2026-01-02": ["nan", None]}
+    assert group["title"] == "Permits"
+    for form in ("markdown", "html"):
+        text = repo.ok("goldgate", "report", "--format", form, "logs").stdout
+        assert all(words in text for words in ("memo: slow login", "c: Permits", "varies in list items"))
+
+
+def test_control_characters_reach_no_terminal_and_no_page(repo):
+    controls = "\x00\x07\x08\x1b[2J\x7f\x9b\u202e\u2066"
+    notes = {controls: controls}
+    log(repo, f"申請{controls}\r\n\tnext", question=controls, stability_notes=notes, hallucination_flags=notes)
+    [written] = repo.root.glob("logs/*")
+    texts = [written.read_text("utf-8")]
+    for form in ("markdown", "json", "html"):
+        texts.append(repo.ok("goldgate", "report", "--format", form, "logs").stdout)
+    for text in texts:
+        assert not set(text) & (set(controls) - set("[2J"))
+    assert "\\u2066\n\tnext" in texts[-1]
 
 
 class Page(HTMLParser):

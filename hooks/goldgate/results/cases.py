@@ -1,13 +1,14 @@
 """The cases file: what is asked, and which terms are looked for."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from goldgate.core.document import Keys
 from goldgate.core.loading import load_document
-from goldgate.core.quoting import show
+from goldgate.core.quoting import did_you_mean, show
 from goldgate.core.shape import Shape
 
-_HINT = "A number needs quotes. The format is in goldgate's docs/report.md."
+_HINT = "The format is in goldgate's docs/report.md."
 
 
 class Case(NamedTuple):
@@ -16,13 +17,14 @@ class Case(NamedTuple):
     ordinance_id: str | None
     evidence_terms: list[str]
     must_not_contain: list[str]
+    title: str | None
 
 
 def load_cases(file: str, path: str) -> list[Case]:
     """Read a file that follows ``schemas/cases.schema.json``."""
     document = load_document(file, path)
     shape = Shape(document, _HINT)
-    top = shape.fields(document.value, (), required=("cases",), optional=("version",))
+    top = _fields(shape, document.value, (), required=("cases",), optional=("version",))
     version = top.get("version", 1)
     if version != 1 or version is True:
         raise shape.error(("version",), "this goldgate reads version 1 only", hint="Upgrade goldgate.")
@@ -42,20 +44,39 @@ def load_cases(file: str, path: str) -> list[Case]:
 
 def _case(shape: Shape, fields: Any, keys: Keys) -> Case:
     required = ("id", "question")
-    optional = ("ordinance_id", "evidence_terms", "must_not_contain")
-    shape.fields(fields, keys, required, optional)
+    optional = ("title", "ordinance_id", "evidence_terms", "must_not_contain")
+    _fields(shape, fields, keys, required, optional)
 
-    ordinance_id = None
-    if "ordinance_id" in fields:
-        ordinance_id = _text(shape, fields["ordinance_id"], (*keys, "ordinance_id"))
-    question = _text(shape, fields["question"], (*keys, "question"))
-    case_id = _text(shape, fields["id"], (*keys, "id"))
-    terms = _texts(shape, fields.get("evidence_terms", []), (*keys, "evidence_terms"))
-    phrases = _texts(shape, fields.get("must_not_contain", []), (*keys, "must_not_contain"))
-    return Case(case_id, question, ordinance_id, terms, phrases)
+    def text(name: str) -> str:
+        return _text(shape, fields[name], (*keys, name))
+
+    def texts(name: str) -> list[str]:
+        return _texts(shape, fields.get(name, []), (*keys, name))
+
+    return Case(
+        id=text("id"),
+        question=text("question"),
+        ordinance_id=text("ordinance_id") if "ordinance_id" in fields else None,
+        evidence_terms=texts("evidence_terms"),
+        must_not_contain=texts("must_not_contain"),
+        title=text("title") if "title" in fields else None,
+    )
+
+
+def _fields(shape: Shape, value: Any, keys: Keys, required: Sequence[str], optional: Sequence[str]) -> Any:
+    """As `Shape.fields`, with a hint that says what to do with an unknown key."""
+    known = (*required, *optional)
+    for name in shape.typed(value, dict, keys):
+        if name not in known:
+            cause = f"unknown key {show(name)}{did_you_mean(name, known)}"
+            hint = f"Rename {show(name)}, or take it out. The keys here are: {', '.join(known)}."
+            raise shape.error((*keys, name), cause, key=True, hint=hint)
+    return shape.fields(value, keys, required, optional)
 
 
 def _text(shape: Shape, value: Any, keys: Keys) -> str:
+    if isinstance(value, int | float):
+        raise shape.error(keys, f"expected a string, found {show(value)}", hint="Put it in quotes.")
     text: str = shape.typed(value, str, keys)
     if not text.strip():
         raise shape.error(keys, "this text is blank")

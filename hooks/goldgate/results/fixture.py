@@ -24,13 +24,21 @@ class F4Fixture:
         self._folder = folder
 
     def record(
-        self, answer: str | None, *, observed_login: str | None = None, notes: dict[str, Any] | None = None
+        self,
+        answer: str | None,
+        *,
+        observed_login: str | None = None,
+        notes: dict[str, Any] | None = None,
+        hallucination_flags: dict[str, bool | None] | None = None,
     ) -> Path:
         """Write the log. None or a blank answer makes the run inconclusive, and does not fail the test."""
         if answer is None:
             answer = ""
         if not isinstance(answer, str):
             raise TypeError(f"record() takes the answer as a string, not {type(answer).__name__}")
+        for name, value in (("notes", notes), ("hallucination_flags", hallucination_flags)):
+            if value and not isinstance(value, dict):
+                raise TypeError(f"record() takes {name} as a dict, not {type(value).__name__}")
 
         raised = hits(self.case.must_not_contain, answer)
         flags = {phrase: phrase in raised for phrase in self.case.must_not_contain}
@@ -48,18 +56,20 @@ class F4Fixture:
             raw_answer=answer,
             evidence_terms=self.case.evidence_terms,
             observed_hits=hits(self.case.evidence_terms, answer),
-            hallucination_flags=flags,
+            hallucination_flags=flags | (hallucination_flags or {}),
             stability_notes=stability_notes,
             execution_context={"login_identity": self._login_identity(observed_login)},
             profile_source=self._settings.profile_source,
             question=self.question,
             ordinance_id=self.ordinance_id,
             run=self.run,
+            title=self.case.title,
         )
         return self.log
 
     def _login_identity(self, observed_login: str | None) -> dict[str, Any]:
-        configured = {"source": "env.yaml", "value": self._settings.username}
+        username = self._settings.username
+        configured = {"source": "env.yaml" if username else None, "value": username}
         observed: dict[str, str | None]
         if observed_login:
             observed = {"status": "verified", "value": observed_login, "note": "given by the test"}

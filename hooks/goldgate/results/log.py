@@ -20,6 +20,7 @@ class Log:
     question: str | None = None
     ordinance_id: str | None = None
     run: int | None = None
+    title: str | None = None
 
     @property
     def inconclusive(self) -> bool:

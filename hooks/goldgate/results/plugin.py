@@ -1,10 +1,9 @@
 """The pytest plugin. Opt in with ``pytest_plugins = ["goldgate.results.plugin"]``, and use the ``f4`` fixture."""
 
-import argparse
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 import pytest
 
@@ -14,6 +13,7 @@ from goldgate.core.paths import relative
 from goldgate.results.cases import Case, load_cases
 from goldgate.results.fixture import F4Fixture
 from goldgate.results.guard import find_root_with_lock, refuse_golden_questions
+from goldgate.results.profile_flags import accept_profile_flags, typed_profile
 from goldgate.results.settings import Settings, load_settings
 
 
@@ -50,31 +50,13 @@ class _CaseRun(NamedTuple):
 _PLAN = pytest.StashKey[_Plan]()
 
 
-def pytest_addoption(parser: pytest.Parser) -> None:
-    group = parser.getgroup("goldgate", "F4 logs")
-    group.addoption("--f4-profile", metavar="NAME", help="the profile; also --profile, unless another plugin has it")
+def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
+    group = parser.getgroup("goldgate", "F4 logs (name the profile with --profile=NAME or --f4-profile=NAME)")
     for name, default, purpose in _OPTIONS:
         group.addoption(f"--f4-{name}", metavar=name.upper(), help=f"{purpose} (default: {default})")
         parser.addini(f"f4_{name}", purpose, default=default)
-
-    original_parse = parser.parse
-
-    def parse_with_profile(*arguments: Any, **options: Any) -> argparse.Namespace:
-        # pytest has no hook between loading the last plugin and parsing, which is when we know if the name is free.
-        parser.parse = original_parse  # type: ignore[method-assign]
-        if _is_free(parser, "--profile"):
-            group.addoption("--profile", dest="f4_profile", metavar="NAME", help="the same as --f4-profile")
-        return original_parse(*arguments, **options)
-
-    parser.parse = parse_with_profile  # type: ignore[method-assign]
-
-
-def _is_free(parser: pytest.Parser, flag: str) -> bool:
-    try:
-        _, unknown = parser.parse_known_and_unknown_args([flag])
-    except pytest.UsageError:  # Another plugin has the flag, and wants a value after it.
-        return False
-    return flag in unknown
+    config = cast(pytest.Config, pluginmanager.get_plugin("pytestconfig"))
+    accept_profile_flags(config, parser, group)
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
@@ -117,7 +99,7 @@ def _plan(config: pytest.Config) -> _Plan:
 
 def _make_plan(config: pytest.Config) -> _Plan:
     runs = _runs(config)
-    profile = config.getoption("f4_profile", None)
+    profile = typed_profile(config)
     if profile is not None and not profile.strip():
         raise GoldgateError("the profile is blank")
     env_file = _location(config, "f4_env")

@@ -13,7 +13,6 @@ from goldgate.core.errors import InputError
 from goldgate.core.lines import unix_lines
 from goldgate.results.layout import (
     ANSWER_HEADING,
-    EVIDENCE_HEADING,
     EXACT_ANSWER,
     NAME_END,
     NAME_START,
@@ -21,10 +20,11 @@ from goldgate.results.layout import (
     VERSION_KEY,
 )
 from goldgate.results.log import Log
-from goldgate.results.markup import fenced, inline, table
+from goldgate.results.markup import fenced, inline
 from goldgate.results.reader import parse_log
+from goldgate.results.sections import sections_below_answer
 
-_INVISIBLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff]"
+_INVISIBLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
 _UNSAFE_IN_COMMENT = f"{_INVISIBLE}|[<>]|-(?=-)"
 _UNSAFE_IN_NAME = r"[^\w.-]|\.(?=\.)"
 _NAME_PART_BYTES = 80
@@ -46,6 +46,7 @@ def write_log(
     question: str | None = None,
     ordinance_id: str | None = None,
     run: int | None = None,
+    title: str | None = None,
 ) -> Path:
     """Write one answer to a new file in ``folder``, and return its path.
 
@@ -56,6 +57,8 @@ def write_log(
     _require_text("profile", profile)
     _require_type("timestamp", timestamp, datetime)
     _require_type("raw_answer", raw_answer, str)
+    _require_type("hallucination_flags", hallucination_flags, dict)
+    _require_type("stability_notes", stability_notes, dict)
     log = Log(
         case_id=case_id,
         profile=profile,
@@ -70,6 +73,7 @@ def write_log(
         question=question,
         ordinance_id=ordinance_id,
         run=run,
+        title=title,
     )
 
     try:
@@ -129,16 +133,13 @@ def _write_if_new(file: Path, data: bytes) -> bool:
 def _render(log: Log) -> str:
     lines = [_front_matter(log), ""]
     lines += [f"# F4 log: {inline(log.case_id)} ({inline(log.profile)})", ""]
+    if log.title:
+        lines += [f"Title: {inline(log.title)}".rstrip(), ""]
     if log.question is not None:
         question = f"Q: {inline(log.question)}".rstrip()
         lines += ["## Question", "", question, ""]
     lines += [ANSWER_HEADING, "", *_answer_lines(log.raw_answer), ""]
-
-    rows = []
-    for term in log.evidence_terms:
-        observed = "yes" if term in log.observed_hits else "no"
-        rows.append([term, observed])
-    lines += [EVIDENCE_HEADING, "", *table(["Term", "Observed"], rows), ""]
+    lines += sections_below_answer(log)
     return "\n".join(lines)
 
 
@@ -166,7 +167,9 @@ def _front_matter(log: Log) -> str:
             fields[name] = value
     fields["timestamp"] = log.timestamp.isoformat()
     text = yaml.dump(fields, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=2**30)
-    return f"---\n{text}---"
+    # Such characters stand only in quoted strings, and PyYAML escapes all but the marks of writing direction.
+    escaped = re.sub(_INVISIBLE, _json_escape, text)
+    return f"---\n{escaped}---"
 
 
 def _answer_lines(answer: str) -> list[str]:

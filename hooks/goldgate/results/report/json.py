@@ -7,6 +7,7 @@ from goldgate.core.output.json import dump_json
 from goldgate.results.report.differences import differences
 from goldgate.results.report.metrics import Group, Run, by_case
 from goldgate.results.report.notes import notes_on
+from goldgate.results.values import as_json_value
 
 
 def as_json(groups: list[Group], unread: list[InputError]) -> str:
@@ -25,11 +26,13 @@ def as_json(groups: list[Group], unread: list[InputError]) -> str:
 def _group_record(group: Group) -> dict[str, Any]:
     return {
         "case_id": group.case_id,
+        "title": group.title,
         "profile": group.profile,
         "runs": [_run_record(run) for run in group.runs],
         "evidence_hit_rate": group.evidence_hit_rate,
         "hallucination_rate": group.hallucination_rate,
         "stable": group.stable,
+        "structure_stable": group.structure_stable,
         "notes": notes_on(group),
     }
 
@@ -43,4 +46,5 @@ def _run_record(run: Run) -> dict[str, Any]:
         "raised": run.raised,
         "inconclusive": run.log.inconclusive,
         "structure": run.structure,
+        "notes": as_json_value(run.log.stability_notes),
     }

@@ -1,6 +1,6 @@
 """How a figure is written for people, the same in every format."""
 
-from goldgate.results.report.metrics import Run
+from goldgate.results.report.metrics import Group, Run
 from goldgate.results.report.structure import Span
 
 
@@ -16,6 +16,15 @@ def stability_label(stable: bool | None) -> str:
     if stable:
         return "the same terms in every run"
     return "terms vary between runs"
+
+
+def structure_label(group: Group) -> str:
+    if group.structure_stable is None:
+        return "not known"
+    if group.structure_stable:
+        return "alike in every run"
+    measures = [measure_label(measure).lower() for measure in group.varying_measures]
+    return f"varies in {', '.join(measures)}"
 
 
 def span_label(span: Span | None) -> str:

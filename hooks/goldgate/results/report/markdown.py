@@ -3,10 +3,11 @@
 from goldgate.core.errors import InputError
 from goldgate.results.markup import inline, table
 from goldgate.results.report.differences import differences
-from goldgate.results.report.labels import hit_label, measure_label, rate_label, stability_label
+from goldgate.results.report.labels import hit_label, measure_label, rate_label, stability_label, structure_label
 from goldgate.results.report.metrics import Comparison, Group, Run, by_case
 from goldgate.results.report.notes import notes_on
 from goldgate.results.report.structure import MEASURES
+from goldgate.results.values import labelled
 
 
 def as_markdown(groups: list[Group], unread: list[InputError]) -> str:
@@ -20,7 +21,7 @@ def as_markdown(groups: list[Group], unread: list[InputError]) -> str:
 
 
 def _summary_table(groups: list[Group]) -> list[str]:
-    headings = ["Case", "Profile", "Runs", "Evidence Hit Rate", "Hallucination Rate", "Answer Stability"]
+    headings = ["Case", "Profile", "Runs", "Evidence Hit Rate", "Hallucination Rate", "Answer Stability", "Structure"]
     rows = []
     for group in groups:
         row = [
@@ -30,6 +31,7 @@ def _summary_table(groups: list[Group]) -> list[str]:
             rate_label(group.evidence_hit_rate),
             rate_label(group.hallucination_rate),
             stability_label(group.stable),
+            structure_label(group),
         ]
         rows.append(row)
     return [*table(headings, rows), ""]
@@ -37,13 +39,13 @@ def _summary_table(groups: list[Group]) -> list[str]:
 
 def _case_section(comparison: Comparison) -> list[str]:
     case_id = inline(comparison.case_id)
-    lines = [f"## {case_id}", ""]
+    lines = [f"## {inline(comparison.heading)}", ""]
     lines += _bullets([f"Question: {question}" for question in comparison.questions])
 
     for group in comparison.groups:
         lines += [f"### {case_id}, {inline(group.profile)}", ""]
         lines += _runs_table(group)
-        lines += _bullets(_raised(group) + notes_on(group))
+        lines += _bullets(_recorded_with_runs(group) + notes_on(group))
 
     if len(comparison.groups) > 1:
         messages = [difference.message for difference in differences(comparison)]
@@ -73,11 +75,13 @@ def _hit_count(run: Run) -> str:
     return f"{len(run.hits)} of {len(run.terms)}"
 
 
-def _raised(group: Group) -> list[str]:
+def _recorded_with_runs(group: Group) -> list[str]:
     sentences = []
     for number, run in enumerate(group.runs, 1):
         if run.raised:
             sentences.append(f"Run {number} raised: {', '.join(run.raised)}")
+        for note in labelled(run.log.stability_notes):
+            sentences.append(f"Run {number} noted {note}")
     return sentences
 
 

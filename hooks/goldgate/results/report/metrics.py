@@ -10,7 +10,7 @@ from statistics import mean
 from goldgate.results.cases import Case
 from goldgate.results.log import Log
 from goldgate.results.report.logs import NamedLog
-from goldgate.results.report.structure import Span, measure_structure
+from goldgate.results.report.structure import MEASURES, Span, measure_structure, varies_widely
 from goldgate.results.terms import hits
 
 ENOUGH_RUNS = 3
@@ -31,6 +31,12 @@ class Run:
         if self.case and self.case.evidence_terms:
             return self.case.evidence_terms
         return self.log.evidence_terms
+
+    @property
+    def title(self) -> str | None:
+        if self.case and self.case.title:
+            return self.case.title
+        return str(self.log.title) if self.log.title else None
 
     @cached_property
     def hits(self) -> list[str]:
@@ -63,6 +69,11 @@ class Group:
     case_id: str
     profile: str
     runs: list[Run]
+
+    @property
+    def title(self) -> str | None:
+        """That of the newest run which has one."""
+        return next((run.title for run in reversed(self.runs) if run.title), None)
 
     @property
     def answered(self) -> list[Run]:
@@ -101,6 +112,22 @@ class Group:
         distinct_hits = {frozenset(run.hits) for run in self.answered}
         return len(distinct_hits) == 1
 
+    @property
+    def varying_measures(self) -> list[str]:
+        """The measures of structure in which the answers are far apart."""
+        varying = []
+        for measure in MEASURES:
+            span = self.span(measure)
+            if span and varies_widely(measure, span):
+                varying.append(measure)
+        return varying
+
+    @property
+    def structure_stable(self) -> bool | None:
+        if len(self.answered) < ENOUGH_RUNS:
+            return None
+        return not self.varying_measures
+
     def span(self, measure: str) -> Span | None:
         counts = [run.structure[measure] for run in self.answered]
         if not counts:
@@ -114,6 +141,13 @@ class Comparison:
 
     case_id: str
     groups: list[Group]
+
+    @property
+    def heading(self) -> str:
+        for group in self.groups:
+            if group.title:
+                return f"{self.case_id}: {group.title}"
+        return self.case_id
 
     @property
     def terms(self) -> list[str]:

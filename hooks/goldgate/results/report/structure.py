@@ -9,12 +9,19 @@ _HEADING = re.compile(r" {0,3}#{1,6}\s")
 
 MEASURES = ("paragraphs", "list_items", "headings", "characters")
 
+_SMALL_DIFFERENCE = {"paragraphs": 2, "list_items": 2, "headings": 2, "characters": 200}
+
 
 class Span(NamedTuple):
     """The least and the most that a measure came to, over several answers."""
 
     least: int
     most: int
+
+
+def varies_widely(measure: str, span: Span) -> bool:
+    """Whether the most is over twice the least, and the two are not both so small that this means nothing."""
+    return span.most > 2 * span.least and span.most - span.least > _SMALL_DIFFERENCE[measure]
 
 
 def measure_structure(answer: str) -> dict[str, int]:
