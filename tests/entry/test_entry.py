@@ -78,6 +78,23 @@ def test_must_1(ready, inputs):
     assert enter(ready, "run.json", **inputs) == ["MUST-1"]
 
 
+@pytest.mark.parametrize("result", ["success", "failure", "skipped", ""])
+def test_a_failed_job_of_gate_0_leaves_the_result_ng(ready, result):
+    status = ready.run("goldgate", "entry", "--gate0-result", result, "--out", "out", "run.json", env=INPUTS).returncode
+    outcome = json.loads(ready.read("out/entry_result.json"))
+    failed = [failure["id"] for failure in outcome["failed"]]
+    expected = (0, "OK", []) if result == "success" else (1, "NG", ["GATE-0"])
+    assert (status, outcome["result"], failed) == expected
+
+
+def test_an_artifact_keeps_control_characters_as_escapes(ready):
+    answer = "\x1b\x9b2J\u202e\ud83d"
+    ready.write("run.json", json.dumps(valid_run(raw_evidence={"answer": answer})))
+    assert enter(ready, "run.json") == []
+    text = ready.read("out/raw_evidence.json")
+    assert text.isascii() and json.loads(text)["runs"][0]["raw_evidence"] == {"answer": answer}
+
+
 def test_a_flag_wins_over_the_environment(ready):
     assert enter(ready, "run.json", "--run-mode", "collect-only", RUN_MODE="score") == []
 
@@ -173,6 +190,12 @@ def test_git_is_first_asked_after_gate_0(ready):
         {QUESTION: "x"},
         {"messages": [{"role": "user", "content": QUESTION}]},
         {"response": {"query": QUESTION}},
+        {"response": {"request": {"body": {"text": QUESTION}}}},
+        {"responses": [{"messages": [{"role": "user", "content": [{"text": QUESTION}]}]}]},
+        {"responses": [{"text": QUESTION, "answer": None}]},
+        {"outputs": [{"q": QUESTION, "a": "x"}]},
+        {"questions_and_answers": [{"text": QUESTION}]},
+        {"answers": {QUESTION: "x"}},
     ],
 )
 def test_g_03(ready, evidence):
@@ -186,6 +209,8 @@ def test_nothing_outside_the_table_fails(ready):
     quoting = {
         "Answers": [QUESTION],
         "回答文": QUESTION,
+        "answer": {"text": QUESTION, "response_id": "r1", "output_tokens": 5},
+        "response": {"choices": [{"message": {"content": QUESTION}}], "usage": {"prompt_tokens": 1}},
         "chat": [{"role": "assistant", "content": [{"text": QUESTION}]}],
     }
     runs = [

@@ -34,8 +34,11 @@ jobs:
 
   gate1:
     needs: gate0
+    # Also after a failed Gate 0: no check runs then, but the result NG is written.
+    if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     env:
+      GATE0: ${{ needs.gate0.result }}
       RAG_PROFILE: ${{ inputs.rag_profile }}
       CASE_SET: ${{ inputs.case_set }}
       RUN_MODE: ${{ inputs.run_mode }}
@@ -53,7 +56,7 @@ jobs:
         with:
           python-version: "3.12"
       - run: python -m pip install "goldgate[pytest] @ git+$GOLDGATE_SOURCE"
-      - run: goldgate entry --gate0-external --out "$RUNNER_TEMP/entry" "./$RUN"
+      - run: goldgate entry --gate0-result "$GATE0" --out "$RUNNER_TEMP/entry" "./$RUN"
       - uses: actions/upload-artifact@v4
         if: always()
         with:

@@ -14,7 +14,7 @@ from goldgate.core.git import Repo
 from goldgate.core.paths import find_root
 from goldgate.entry.artifacts import artifact_files, remove_old_result, write_artifacts
 from goldgate.entry.facts import Facts
-from goldgate.entry.gate0 import run_gate0
+from goldgate.entry.gate0 import check_gate0_result, run_gate0
 from goldgate.entry.inputs import INPUTS, flag
 
 
@@ -33,6 +33,8 @@ def main(argv: Argv) -> int:
     if options.gate0:
         findings = run_gate0(options.gate0)
         say("")  # The smoke test's last line may be unfinished.
+    elif options.gate0_result is not None:
+        findings = check_gate0_result(options.gate0_result)
     with showing_progress():
         if not findings:
             with _isolated_pytest_environment():
@@ -91,6 +93,7 @@ def _parse(argv: Argv) -> argparse.Namespace:
     gate0 = parser.add_mutually_exclusive_group(required=True)
     gate0.add_argument("--gate0", metavar="COMMAND", help="your smoke test, which is run first and unchanged")
     gate0.add_argument("--gate0-external", action="store_true", help="an earlier CI job has run the smoke test")
+    gate0.add_argument("--gate0-result", metavar="RESULT", help="the same, and it ended so: all but success fails")
     parser.add_argument("--out", metavar="DIR", help="where to write the three artifacts")
     for name in INPUTS:
         parser.add_argument(flag(name), f"--{name}", dest=name, default=os.environ.get(name), help=f"or ${name}")

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 from typing import Any
 
 from goldgate.core.atomic import write_atomic
@@ -13,6 +14,9 @@ from goldgate.entry.runs import Run
 _EVIDENCE = "raw_evidence.json"
 _CONTEXT = "execution_context.json"
 _RESULT = "entry_result.json"
+
+# What a terminal would obey, or UTF-8 cannot hold, and `json.dumps` leaves as it is.
+_UNPRINTABLE = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def artifact_files(folder: str) -> list[str]:
@@ -75,4 +79,5 @@ def _file(folder: str, name: str) -> str:
 
 def _write(file: str, content: dict[str, Any]) -> None:
     text = json.dumps(content, ensure_ascii=False, indent=2) + "\n"
-    write_atomic(file, text.encode("utf-8", "backslashreplace"))
+    escaped = re.sub(_UNPRINTABLE, lambda match: f"\\u{ord(match[0]):04x}", text)
+    write_atomic(file, escaped.encode())

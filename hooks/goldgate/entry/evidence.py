@@ -6,9 +6,13 @@ from typing import Any, NamedTuple
 
 from goldgate.core.document import KeyPath
 from goldgate.entry.runs import Layer
+from goldgate.pools.names import says_question
 
 _ANSWER_KEY = re.compile("answer|response|output|completion|回答", re.IGNORECASE)
+_QUESTION_KEY = re.compile("question|質問|prompt|input|request|instruction|入力", re.IGNORECASE)
+_DETAIL_KEY = re.compile("(?:id|format|type|time|tokens|details|metadata|headers|status)$", re.IGNORECASE)
 _ASSISTANT_NAMES = ("assistant", "ai", "model", "gpt")
+_USER_NAMES = ("user", "human")
 
 
 class Text(NamedTuple):
@@ -21,32 +25,53 @@ class Text(NamedTuple):
 
 def texts_without_answers(evidence: Layer) -> Iterator[Text]:
     """Yield every string that is not an answer. A key counts as a string unless it is a plain identifier."""
-    return _texts(evidence.value, evidence.keys, own_key="")
+    return _texts(evidence.value, evidence.keys, own_key="", in_answer=False)
 
 
-def _texts(value: Any, keys: KeyPath, own_key: str) -> Iterator[Text]:
+def _texts(value: Any, keys: KeyPath, own_key: str, in_answer: bool) -> Iterator[Text]:
     """``own_key`` is the key of the value, or of the array that it is in."""
     if isinstance(value, str):
-        if not _ANSWER_KEY.search(own_key):
+        if not in_answer and not _ANSWER_KEY.search(own_key):
             yield Text(value, keys)
     elif isinstance(value, list):
         for index, item in enumerate(value):
-            yield from _texts(item, (*keys, index), own_key)
-    elif isinstance(value, dict) and not _is_assistant_message(value):
-        for key in value:
-            if not _is_plain_identifier(key):
-                yield Text(key, (*keys, key), is_key=True)
-        for key, item in value.items():
-            yield from _texts(item, (*keys, key), own_key=key)
+            yield from _texts(item, (*keys, index), own_key, in_answer)
+    elif isinstance(value, dict) and _speaker(value) not in _ASSISTANT_NAMES:
+        yield from _texts_of_record(value, keys, in_answer)
+
+
+def _texts_of_record(record: dict[str, Any], keys: KeyPath, in_answer: bool) -> Iterator[Text]:
+    for key in record:
+        if not _is_plain_identifier(key):
+            yield Text(key, (*keys, key), is_key=True)
+
+    # Below `responses` may stand whole exchanges, and then only a part of each is the answer.
+    if _speaker(record) in _USER_NAMES or _has_own_answer(record):
+        in_answer = False
+    for key, item in record.items():
+        holds_answer = (in_answer or bool(_ANSWER_KEY.search(key))) and not _names_question(key)
+        yield from _texts(item, (*keys, key), key, holds_answer)
+
+
+def _has_own_answer(record: dict[str, Any]) -> bool:
+    """``response_id``, ``output_tokens`` and ``answered: true`` tell about an answer, and are none."""
+    for key, value in record.items():
+        if _ANSWER_KEY.search(key) and not _DETAIL_KEY.search(key) and not isinstance(value, int | float):
+            return True
+    return False
+
+
+def _names_question(key: str) -> bool:
+    return says_question(key) or bool(_QUESTION_KEY.search(key))
 
 
 def _is_plain_identifier(key: str) -> bool:
     return key.isascii() and key.isidentifier()
 
 
-def _is_assistant_message(message: dict[str, Any]) -> bool:
+def _speaker(message: dict[str, Any]) -> str:
     speaker = message.get("role") or message.get("from")
     # `model` and `ai` could be the type of anything, so a type counts only beside content.
     if not speaker and "content" in message:
         speaker = message.get("type")
-    return isinstance(speaker, str) and speaker.lower() in _ASSISTANT_NAMES
+    return speaker.lower() if isinstance(speaker, str) else ""
