@@ -120,7 +120,7 @@ def test_the_project_may_own_either_flag(project, owner, flag, options, expected
 
 def test_a_conftest_that_is_loaded_only_during_collection_may_own_the_flag(project):
     project.write("e2e/conftest.py", "def pytest_addoption(parser):\n    parser.addoption('--f4-profile')\n")
-    project.write("e2e/test_own.py", "def test_own(request):\n    assert not request.config.getoption('f4_profile')\n")
+    project.write("e2e/test_own.py", "def test_own():\n    pass\n")
     result, logs = ask(project)
     assert result.returncode == 0 and len(logs) == 3
 

@@ -37,6 +37,64 @@ def test_yaml_for_schema_and_instance(repo):
     ]
 
 
+def test_each_yaml_document_is_checked_and_an_empty_one_is_none(repo):
+    repo.write("s.json", {"type": "object", "required": ["name"]})
+    repo.write("a.yaml", "---\nname: a\n---\n# nothing\n---\nother: b\n...\n---\n[]\n---\n")
+    repo.write("empty.yaml", "---\n---\n")
+    repo.write("alias.yaml", "name: &n a\n---\nname: *n\n")
+    found = repo.findings("f4-schema", "--schema", "s.json", "a.yaml", "empty.yaml", "alias.yaml")
+    assert [(finding["rule"], *place(finding)) for finding in found] == [
+        ("schema", "a.yaml", 6, 1),
+        ("schema", "a.yaml", 9, 1),
+        ("parse-error", "alias.yaml", 3, 7),
+        ("schema", "empty.yaml", 1, 1),
+    ]
+
+
+def test_a_yaml_anchor_may_be_japanese(repo):
+    repo.write("s.yaml", "properties:\n  a: &上限・値 {maximum: 1}\n  b: {allOf: [*上限・値]}\n")
+    repo.write("a.yaml", "a: &n 1\nbase: &共通_1\n  b: 2\nc: *n\n<<: *共通_1\n")
+    assert [place(finding) for finding in repo.findings("f4-schema", "--schema", "s.yaml", "a.yaml")] == [
+        ("a.yaml", 3, 6)
+    ]
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl", "a.yaml"])
+def test_an_lfs_pointer_is_one_finding_that_says_so(repo, name):
+    repo.write("s.json", {})
+    repo.write(name, f"version https://git-lfs.github.com/spec/v1\noid sha256:{1:064}\nsize 5\n")
+    for options in ((), ("--schema", "s.json")):
+        [finding] = repo.findings("f4-schema", *options, name)
+        assert "LFS pointer" in finding["message"] and "git lfs pull" in finding["hint"]
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        {"$ref": "#数", "$defs": {"n": {"$anchor": "数", "type": "integer"}}},
+        {"$ref": "#%E6%95%B0", "$defs": {"n": {"$anchor": "数", "type": "integer"}}},
+        {"$dynamicRef": "#数", "$defs": {"n": {"$dynamicAnchor": "数", "type": "integer"}}},
+        {"$ref": "部品.json#数"},
+        {"$ref": "https://example.invalid/部品#数"},
+        {"$ref": "#/$defs/const", "$defs": {"const": {"$ref": "#/$defs/数"}, "数": {"type": "integer"}}},
+        {
+            "$schema": "http://json-schema.org/draft-07/schema#",
+            "allOf": [{"$ref": "#数"}],
+            "definitions": {"n": {"$id": "#数", "type": "integer"}},
+        },
+    ],
+)
+def test_japanese_anchors_and_ids(repo, schema):
+    part = {"$id": "https://example.invalid/部品", "$defs": {"n": {"$anchor": "数", "type": "integer"}}}
+    repo.write("schemas/部品.json", part)
+    assert (len(check(repo, schema, "text")), len(check(repo, schema, 1))) == (1, 0)
+
+
+@pytest.mark.parametrize("schema", [{"const": {"$ref": "あ"}}, {"enum": [{"$ref": "あ"}]}])
+def test_a_ref_inside_const_or_enum_is_data(repo, schema):
+    assert (len(check(repo, schema, {"$ref": "あ"})), len(check(repo, schema, {"$ref": "%E3%81%82"}))) == (0, 1)
+
+
 def test_the_case_of_a_suffix_does_not_matter(repo):
     repo.write("S.YML", "properties:\n  n: {maximum: 1}\n")
     repo.write("A.YAML", "n: 2")
@@ -129,6 +187,7 @@ def test_any_other_reference_is_refused_and_never_fetched(repo):
         ({"properties": {"a": {"type": "strin"}}}, "s.json:4:15: is not a valid schema"),
         ({"pattern": "("}, "s.json:2:14: is not a valid schema"),
         ({"$ref": "#/$defs/none"}, "s.json:2:11: the $ref"),
+        ({"$ref": "#無い"}, "s.json:2:11: the $ref"),
         ({"$ref": "broken.json"}, "broken.json:1:2: not valid JSON"),
         ({"$schema": "https://a[]b/schema"}, "s.json:"),
         ('{"$schema": "https://\\ud83d"}', "s.json:"),

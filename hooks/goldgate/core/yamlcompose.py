@@ -65,7 +65,8 @@ class _OpenContainer:
 
 class Composer:
     def __init__(self, text: str, path: str, lines: Lines, tolerate_repeats: bool) -> None:
-        self.root: Node | None = None
+        self.roots: list[Node] = []
+        """The documents, without empty ones."""
         self.repeated: list[KeyPath] = []
         self._text = text
         self._path = path
@@ -141,7 +142,7 @@ class Composer:
     def _add(self, node: Node, offset: int, as_key: str | None) -> None:
         """Put a finished node into the innermost open container. ``as_key`` is its name, should it be a key."""
         if not self._open:
-            self._add_document(node, offset)
+            self._add_document(node)
             return
         parent = self._open[-1]
         parent.node.size += node.size
@@ -164,11 +165,10 @@ class Composer:
         parent.members[name] = key_offset, node
         parent.node.value[name] = node.value
 
-    def _add_document(self, node: Node, offset: int) -> None:
-        if self.root is None or self.root.value is None:
-            self.root = node
-        elif node.value is not None:
-            raise self._error(offset, "a second YAML document begins here, but the file may hold only one")
+    def _add_document(self, node: Node) -> None:
+        if node.value is not None:
+            self.roots.append(node)
+        self._anchors.clear()
 
     def _merge_sources(self, node: Node, offset: int) -> list[Node]:
         sources = [node]

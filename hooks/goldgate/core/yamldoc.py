@@ -1,6 +1,9 @@
 """YAML with positions and the scalars of YAML 1.2."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
 
 import yaml
 
@@ -20,6 +23,21 @@ _FALSE_SPACE = "(?m)(?:^ *|:|^ *-)([\u00a0\u3000])"
 
 class YamlSyntaxError(InputError):
     """The text is not YAML at all. Other errors, such as a key given twice, are in text that is."""
+
+
+class _AnyAnchorLoader(yaml.BaseLoader):
+    """PyYAML takes only ASCII letters in the name of an anchor, where YAML takes those of any language."""
+
+    def scan_anchor(self, token_class: Any) -> Any:
+        length = 1
+        while re.fullmatch(r"[\w・-]", self.peek(length)):
+            length += 1
+        name = self.prefix(length)[1:]
+        if name.isascii():
+            return super().scan_anchor(token_class)  # type: ignore[no-untyped-call]
+        start = self.get_mark()
+        self.forward(length)
+        return token_class(name, start, self.get_mark())
 
 
 class YamlDocument:
@@ -44,24 +62,48 @@ class YamlDocument:
 
 def parse_yaml(text: str, path: str, first_line: int = 1, *, tolerate_repeats: bool = False) -> YamlDocument:
     """Parse one YAML document. Keys are always strings, as they were typed."""
+    first, *others = parse_yaml_documents(text, path, first_line, tolerate_repeats=tolerate_repeats)
+    if others:
+        raise others[0].place().error("a second YAML document begins here, but the file may hold only one", CORRECT_IT)
+    return first
+
+
+def parse_yaml_documents(
+    text: str, path: str, first_line: int = 1, *, tolerate_repeats: bool = False
+) -> list[YamlDocument]:
+    """Parse each document that is not empty. A text without any gives one, whose value is None."""
     lines = Lines(text, first_line)
     if forbidden := re.search(_FORBIDDEN_CHARACTER, text):
         cause = f"the character U+{ord(forbidden[0]):04X} is not allowed"
         raise _syntax_error(path, lines, forbidden.start(), cause)
 
-    # libyaml refuses the escapes of surrogates, in which JSON writers spell an emoji.
-    loader = yaml.BaseLoader if re.search(_ESCAPED_SURROGATE, text) else LOADER
     # The parser drops a BOM without counting it, which would shift every offset.
     without_bom = " " + text[1:] if text.startswith("\ufeff") else text
     composer = Composer(text, path, lines, tolerate_repeats)
     try:
-        for event in yaml.parse(without_bom, loader):
+        for event in _events(without_bom):
             composer.take(event)
     except yaml.MarkedYAMLError as error:
         raise _explain(error, text, path, lines) from None
     except (yaml.YAMLError, ValueError) as error:
         raise _syntax_error(path, lines, 0, str(error)) from None
-    return YamlDocument(path, composer.root or Node(None, 0), lines, composer.repeated)
+    roots = composer.roots or [Node(None, 0)]
+    return [YamlDocument(path, root, lines, composer.repeated) for root in roots]
+
+
+def _events(text: str) -> Iterator[yaml.Event]:
+    """libyaml's events, as far as it gets. It is fast, but refuses two things that are YAML."""
+    # JSON writers spell an emoji as the escapes of two surrogates.
+    loader = _AnyAnchorLoader if re.search(_ESCAPED_SURROGATE, text) else LOADER
+    given = 0
+    try:
+        for event in yaml.parse(text, loader):
+            yield event
+            given += 1
+    except yaml.scanner.ScannerError as error:
+        if error.context not in ("while scanning an anchor", "while scanning an alias"):
+            raise
+        yield from islice(yaml.parse(text, _AnyAnchorLoader), given, None)
 
 
 def _syntax_error(path: str, lines: Lines, offset: int, cause: str) -> YamlSyntaxError:

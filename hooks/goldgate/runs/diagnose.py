@@ -9,7 +9,7 @@ from goldgate.core.errors import InputError
 from goldgate.core.quoting import shorten, show
 from goldgate.runs.best_match import metaschema_violation
 from goldgate.runs.messages import describe
-from goldgate.runs.spelling import with_standard_uris
+from goldgate.runs.spelling import encoded_uri, with_standard_uris
 
 _REFERENCE_KEYWORDS = ("$ref", "$dynamicRef", "$schema")
 _REFERENCE_HINT = (
@@ -55,4 +55,5 @@ def _is_unresolved(target: str, unresolved_uri: str | None, library_message: str
         file_name = address.rpartition("/")[2]
         return bool(file_name) and unquote(unresolved_uri).endswith(unquote(file_name))
     # Every file was found, so a pointer or an anchor leads nowhere. The library says which only by quoting it.
-    return f"'{fragment or target}'" in library_message
+    spellings = (fragment or target, encoded_uri(target).rpartition("#")[2])
+    return any(f"'{spelling}'" in library_message for spelling in spellings)

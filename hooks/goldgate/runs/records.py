@@ -1,14 +1,15 @@
-"""The records in a file: one document, or one on each line."""
+"""The records in a file: one document, one on each line, or each document of YAML."""
 
+import contextlib
 import math
 from collections.abc import Iterator
 
-from goldgate.core import filetypes, limits
+from goldgate.core import filetypes, lfs, limits
 from goldgate.core.document import Document, walk
 from goldgate.core.errors import InputError
+from goldgate.core.files import read_bytes
 from goldgate.core.filetypes import FileType, file_type
 from goldgate.core.jsondoc import parse_json
-from goldgate.core.loading import load_document
 from goldgate.core.text import read_lines, read_text
 
 
@@ -19,14 +20,23 @@ def read_records(file: str, path: str, *, allow_yaml: bool = False) -> Iterator[
         if kind is FileType.JSON_LINES:
             yield from _read_json_lines(file, path)
         elif allow_yaml and kind is FileType.YAML:
-            document = load_document(file, path)
-            refuse_non_json(document)
-            yield document
+            yield from _read_yaml_documents(file, path)
         else:
             text = read_text(file, path, limits.JSON_BYTES)
             yield parse_json(text, path)
     except InputError as error:
-        yield error
+        yield _lfs_error(file, path) or error
+
+
+def _read_yaml_documents(file: str, path: str) -> Iterator[Document]:
+    from goldgate.core.yamldoc import parse_yaml_documents
+
+    for document in parse_yaml_documents(read_text(file, path, limits.YAML_BYTES), path):
+        # To YAML, a pointer is one long string.
+        if isinstance(document.value, str) and (error := _lfs_error(file, path)):
+            raise error
+        refuse_non_json(document)
+        yield document
 
 
 def _read_json_lines(file: str, path: str) -> Iterator[Document | InputError]:
@@ -40,10 +50,21 @@ def _read_json_lines(file: str, path: str) -> Iterator[Document | InputError]:
             try:
                 yield parse_json(line, path, number)
             except InputError as error:
+                if number == 1 and _lfs_error(file, path):
+                    raise
                 yield error
     if is_empty:
         cause = "is empty, where a record on each line was expected"
         raise InputError(path, cause, 1, 1, "Add a record, or delete it.")
+
+
+def _lfs_error(file: str, path: str) -> InputError | None:
+    """The error for a file that is an LFS pointer. Only one that failed to parse is asked about."""
+    with contextlib.suppress(InputError):
+        if lfs.is_pointer(read_bytes(file, path, lfs.LONGEST_POINTER)):
+            cause = "is a Git LFS pointer here, so its content was not checked"
+            return InputError(path, cause, 1, 1, "Fetch it with `git lfs pull`.")
+    return None
 
 
 def refuse_non_json(document: Document) -> None:

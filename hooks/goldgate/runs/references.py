@@ -11,6 +11,7 @@ from goldgate.core import filetypes
 from goldgate.core.errors import InputError
 from goldgate.core.loading import load_document
 from goldgate.core.paths import files_below
+from goldgate.runs.spelling import encoded_uri
 
 _TOO_LARGE_FOR_A_SCHEMA = 16 << 20
 
@@ -41,7 +42,7 @@ class Resolver:
     def find(self, uri: str) -> str | None:
         uri = urldefrag(uri).url
         if uri.startswith("file:"):
-            return _existing_file(uri) or self._files_by_id.get(uri)
+            return self._existing_file(uri) or self._files_by_id.get(uri)
 
         candidates = self._files_near_bases(uri)
         for file in candidates:
@@ -58,9 +59,24 @@ class Resolver:
             reference = _relative_reference(base.url, url)
             if reference is None:
                 continue
-            if file := _existing_file(urljoin(base.file_uri, reference)):
+            if file := self._existing_file(urljoin(base.file_uri, reference)):
                 files.append(file)
         return files
+
+    def _existing_file(self, uri: str) -> str | None:
+        """No network share is ever opened, except the one on which the schema lies."""
+        parts = urlsplit(uri)
+        file = unquote(parts.path).replace(os.sep, "/")
+        if parts.scheme != "file" or parts.netloc or file.replace("\\", "/").startswith("//"):
+            return None
+
+        drive = os.path.splitdrive(self._folder)[0].replace(os.sep, "/")
+        if drive.startswith("//") and f"/{file}".lower().startswith(f"{drive}/".lower()):
+            file = f"/{file}"
+        elif os.name == "nt":
+            file = file[1:]  # The slash before the drive.
+        file = os.path.normpath(file)
+        return file if os.path.isfile(file) else None
 
     @cached_property
     def _files_by_id(self) -> dict[str, str]:
@@ -74,21 +90,9 @@ class Resolver:
 
 
 def file_uri(file: str) -> str:
+    """A Windows share, ``//server/share``, is written as the first two folders."""
     with_slashes = os.path.abspath(file).replace(os.sep, "/")
     return "file:///" + quote(with_slashes.lstrip("/"), safe="/:")
-
-
-def _existing_file(uri: str) -> str | None:
-    parts = urlsplit(uri)
-    if parts.scheme != "file":
-        return None
-    file = unquote(parts.path)
-    if parts.netloc or file.replace("\\", "/").startswith("//"):
-        return None  # A host name would be a network share.
-    if os.name == "nt":
-        file = file[1:]  # The slash before the drive.
-    file = os.path.normpath(file)
-    return file if os.path.isfile(file) else None
 
 
 def _relative_reference(base_url: str, url: str) -> str | None:
@@ -111,7 +115,7 @@ def _declared_id(contents: Any) -> str | None:
     if not isinstance(declared, str):
         return None
     try:
-        url = urlsplit(declared).geturl()
+        url = urlsplit(encoded_uri(declared)).geturl()
         return urldefrag(url).url
     except ValueError:
         return None

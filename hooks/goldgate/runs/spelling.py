@@ -3,31 +3,56 @@
 import re
 import string
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, unquote
+
+WITH_NAMED_SCHEMAS = frozenset("$defs definitions dependencies dependentSchemas patternProperties properties".split())
+_WITH_DATA = ("const", "enum")
+_WITH_URI = ("$ref", "$dynamicRef", "$id", "id")
+_WITH_ANCHOR = ("$anchor", "$dynamicAnchor")
 
 _DRAFT_URL = r"https?://json-schema\.org/(?:(?P<numbered>draft-0[467])/|(?P<dated>draft/(?:2019-09|2020-12))/)?schema#?"
 
 
 def with_standard_uris(contents: Any) -> Any:
     """Return a copy. The original stays as it is in the file, for messages to quote."""
-    contents = _with_encoded_references(contents)
+    contents = _with_encoded_uris(contents)
     if isinstance(contents, dict) and isinstance(contents.get("$schema"), str):
         contents["$schema"] = _official_draft_url(contents["$schema"])
     return contents
 
 
-def _with_encoded_references(value: Any) -> Any:
-    """A reference is a URI, but people write a Japanese file or definition name in it as it is."""
-    if isinstance(value, list):
-        return [_with_encoded_references(item) for item in value]
-    if not isinstance(value, dict):
-        return value
+def encoded_uri(uri: str) -> str:
+    """A URI is ASCII, but people write a Japanese file, definition or anchor name in it as it is."""
+    address, mark, fragment = uri.partition("#")
+    if not fragment.startswith("/"):
+        fragment = _encoded_anchor(unquote(fragment))
+    return quote(address + mark + fragment, safe=string.punctuation, errors="replace")
 
-    encoded = {key: _with_encoded_references(item) for key, item in value.items()}
-    reference = value.get("$ref")
-    if isinstance(reference, str):
-        encoded["$ref"] = quote(reference, safe=string.punctuation, errors="replace")
-    return encoded
+
+def _encoded_anchor(name: str) -> str:
+    """An anchor may not hold a ``%`` either."""
+    return re.sub(r"[^\x00-\x7f]", lambda character: f"u{ord(character[0]):x}_", name)
+
+
+def _with_encoded_uris(schema: Any) -> Any:
+    """What stands under an unknown keyword is taken for a schema too, since a reference may lead there."""
+    if isinstance(schema, list):
+        return [_with_encoded_uris(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    return {keyword: _encoded_value(keyword, value) for keyword, value in schema.items()}
+
+
+def _encoded_value(keyword: str, value: Any) -> Any:
+    if keyword in _WITH_DATA:
+        return value
+    if keyword in _WITH_URI and isinstance(value, str):
+        return encoded_uri(value)
+    if keyword in _WITH_ANCHOR and isinstance(value, str):
+        return _encoded_anchor(value)
+    if keyword in WITH_NAMED_SCHEMAS and isinstance(value, dict):
+        return {name: _with_encoded_uris(schema) for name, schema in value.items()}
+    return _with_encoded_uris(value)
 
 
 def _official_draft_url(url: str) -> str:

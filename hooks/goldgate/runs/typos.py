@@ -9,12 +9,12 @@ from goldgate.core.document import Document, KeyPath, pointer
 from goldgate.core.findings import Finding
 from goldgate.core.quoting import nearest, show
 from goldgate.runs.rules import SCHEMA_TYPO
+from goldgate.runs.spelling import WITH_NAMED_SCHEMAS
 
 _WITH_SCHEMAS = frozenset(
     "additionalItems additionalProperties allOf anyOf contains contentSchema else if items not oneOf prefixItems "
     "propertyNames then unevaluatedItems unevaluatedProperties".split()
 )
-_WITH_NAMED_SCHEMAS = frozenset("$defs definitions dependencies dependentSchemas patternProperties properties".split())
 _OTHER_KEYWORDS = frozenset(
     "$anchor $comment $dynamicAnchor $dynamicRef $id $recursiveAnchor $recursiveRef $ref $schema $vocabulary const "
     "contentEncoding contentMediaType default dependentRequired deprecated description enum examples "
@@ -22,7 +22,7 @@ _OTHER_KEYWORDS = frozenset(
     "minItems minLength minProperties minimum multipleOf pattern readOnly required title type uniqueItems "
     "writeOnly".split()
 )
-_KEYWORDS = _WITH_SCHEMAS | _WITH_NAMED_SCHEMAS | _OTHER_KEYWORDS
+_KEYWORDS = _WITH_SCHEMAS | WITH_NAMED_SCHEMAS | _OTHER_KEYWORDS
 _NOT_TYPOS = frozenset(("id", "example", "comment", "note"))
 """Near a keyword, but in wide use for something else."""
 _SHORT_FORMS = {"min": "minimum", "max": "maximum"}
@@ -78,6 +78,6 @@ def _subschemas(value: Any, keys: KeyPath) -> Iterator[tuple[KeyPath, dict[str, 
         for word, item in value.items():
             if word in _WITH_SCHEMAS:
                 yield from _subschemas(item, (*keys, word))
-            elif word in _WITH_NAMED_SCHEMAS and isinstance(item, dict):
+            elif word in WITH_NAMED_SCHEMAS and isinstance(item, dict):
                 for name, schema in item.items():
                     yield from _subschemas(schema, (*keys, word, name))
