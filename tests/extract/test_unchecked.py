@@ -111,6 +111,13 @@ def test_empty_files_are_searched(pooled):
     assert report_on(pooled, files) == {"version": 1, "checked": 4, "findings": []}
 
 
+def test_a_document_without_a_byte_is_named(pooled):
+    findings = report_on(pooled, dict.fromkeys(["a.docx", "a.pdf", "a.xlsx"], b""))["findings"]
+    assert [(found["rule"], "it has no bytes" in found["message"]) for found in findings] == [
+        ("leak-unchecked", True)
+    ] * 3
+
+
 def test_what_can_be_read_of_a_file_is_searched(pooled):
     packed = gzip.compress(f"{ENGLISH}\n{NOISE.hex()}".encode())
     word = d.docx_of(f"<w:p>{run(ENGLISH)}</w:p>")

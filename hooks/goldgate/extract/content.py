@@ -28,6 +28,7 @@ _REFUSALS = {
     Kind.ARCHIVE: ("is an archive", "Commit its files unpacked, or pack each by itself with gzip."),
     Kind.LFS_POINTER: ("is a Git LFS pointer here", "Fetch it with `git lfs pull`, at least in one CI job."),
     Kind.NO_READER: ("is in a format that goldgate cannot read", "Export it as text, a workbook or a PDF."),
+    Kind.EMPTY: ("is damaged: it has no bytes", "Save or export it again."),
     Kind.NOT_TEXT: ("has bytes that do not decode as text", SAVE_AS_UTF8),
 }
 

@@ -7,9 +7,11 @@ UTF_8 = "utf-8"
 
 _SHIFT_JIS = "cp932"
 _EUC_JP = "euc_jis_2004"
+_ISO_2022_JP = "iso2022_jp_ext"
 _GB18030 = "gb18030"
 _MULTI_BYTE = (_SHIFT_JIS, _EUC_JP, _GB18030, "big5hkscs", "cp949")
-_SINGLE_BYTE = ("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874")
+_WINDOWS = ("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874")
+_SINGLE_BYTE = (*_WINDOWS, "koi8-r", "cp866", "mac-roman")
 _UTF_16 = ("utf-16-le", "utf-16-be")
 
 _WEIGHTS: dict[str | None, float] = {"cp1252": 1.25}
@@ -42,6 +44,8 @@ class Decoded(NamedTuple):
 
 def decode_lines(data: bytes) -> Decoded:
     """Each line is judged alone, because a log that was appended to on Windows mixes UTF-8 with the code page."""
+    if is_iso_2022_jp(data):
+        return decode_as(data, _ISO_2022_JP)
     try:
         return Decoded(data.decode())
     except UnicodeDecodeError:
@@ -55,6 +59,11 @@ def decode_lines(data: bytes) -> Decoded:
         if whole.damage is None and not re.search(_CONTROL, whole.text):
             return whole
     return _decode_one_by_one(lines, encoding)
+
+
+def is_iso_2022_jp(data: bytes) -> bool:
+    """It is valid UTF-8 too, and is told by the escape that switches to Japanese."""
+    return b"\x1b" in data and b"\x1b$B" in data and data.isascii()
 
 
 def _decode_one_by_one(lines: list[bytes], encoding: str) -> Decoded:

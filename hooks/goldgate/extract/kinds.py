@@ -22,6 +22,8 @@ class Kind(Enum):
     ARCHIVE = auto()
     LFS_POINTER = auto()
     NO_READER = auto()
+    EMPTY = auto()
+    """A document without a byte, as a failed export leaves it."""
     NOT_TEXT = auto()
     """Binary, though its name promises text."""
     NOT_DATA = auto()
@@ -55,6 +57,7 @@ _SIGNATURES = re.compile(
     rb"|(?P<NO_READER>SQLite format 3\0|ARROW1\0|Obj\x01)"
 )
 _ZIPPED = (Kind.WORKBOOK, Kind.WORD, Kind.SLIDES, Kind.NO_READER)
+_DOCUMENTS = (Kind.WORKBOOK, Kind.WORD, Kind.SLIDES, Kind.PDF, Kind.PARQUET)
 _APPLE_DOUBLE = b"\0\x05\x16\x07"
 _LARGEST_OWNER_FILE = 1024
 
@@ -73,6 +76,8 @@ def tell_format(head: bytes, path: str) -> Format:
     signature = _SIGNATURES.match(head)
     if signature:
         return Format(_signed_kind(Kind[str(signature.lastgroup)], by_name))
+    if not head and by_name in _DOCUMENTS:
+        return Format(Kind.EMPTY)
     if _is_plain_text(head):
         return Format(Kind.TEXT)
     if by_name and not _is_misnamed_text(head, by_name):

@@ -1,5 +1,6 @@
 """The text of a .docx or a .pptx, and what a workbook holds beside its cells."""
 
+import re
 from collections.abc import Iterator
 from zipfile import ZipFile
 
@@ -25,6 +26,10 @@ _BESIDE_THE_TEXT = {
 }
 """What to call a part, by the kind of link that leads to it."""
 _EMBEDDED = ("package", "aFChunk")
+_UNCOMPUTED_CELL = re.compile(
+    rb'<c r="([A-Z]{1,3})(\d{1,7})"(?![^<>]*t="str")[^<>]*><f\b[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
+)
+"""A formula that gave the empty string has the type ``str``."""
 
 
 def word_sections(data: bytes, path: str) -> Iterator[Section]:
@@ -49,11 +54,28 @@ def slide_sections(data: bytes, path: str) -> Iterator[Section]:
 def sheet_remarks(data: bytes, path: str) -> Iterator[Section]:
     """A workbook's comments and text boxes. Only .xlsx and .xlsm keep them in this way."""
     with open_package(data, path) as package:
-        parts = links(package, _WORKBOOK)
-        for sheet in elements(package, _WORKBOOK, "sheet"):
-            link = parts.get(sheet.get(":id", ""))
-            if link:
-                yield from _linked_sections(package, link.part, f" on {sheet.get('name')}")
+        for name, part in _sheet_parts(package).items():
+            yield from _linked_sections(package, part, f" on {name}")
+
+
+def uncomputed_cells(data: bytes, path: str, sheet_name: str) -> list[tuple[int, int]]:
+    """The rows, from 1, and columns, from 0, of formulas that a library wrote and no spreadsheet program has run."""
+    with open_package(data, path) as package:
+        part = _sheet_parts(package).get(sheet_name)
+        xml = package.read(part) if part else b""
+    cells = []
+    for letters, row in _UNCOMPUTED_CELL.findall(xml):
+        column = 0
+        for letter in letters:
+            column = 26 * column + letter - ord("A") + 1
+        cells.append((int(row), column - 1))
+    return cells
+
+
+def _sheet_parts(package: ZipFile) -> dict[str, str]:
+    parts = links(package, _WORKBOOK)
+    sheets = elements(package, _WORKBOOK, "sheet")
+    return {sheet.get("name", ""): parts[sheet[":id"]].part for sheet in sheets if sheet.get(":id") in parts}
 
 
 def _main_part(package: ZipFile, usual_name: str, path: str) -> str:

@@ -3,7 +3,7 @@
 from goldgate.core.errors import InputError
 from goldgate.core.lines import Lines, unix_lines
 from goldgate.core.text import SAVE_AS_UTF8, decode, looks_binary, marked_encoding
-from goldgate.extract.encoding import UTF_8, decode_as, decode_lines, is_mostly_utf8
+from goldgate.extract.encoding import UTF_8, decode_as, decode_lines, is_iso_2022_jp, is_mostly_utf8
 
 
 def decode_text(data: bytes, path: str) -> str:
@@ -15,7 +15,7 @@ def decode_text(data: bytes, path: str) -> str:
     cause = "is not valid UTF-8"
     if decoded.damage is not None and looks_binary(data):
         cause = "is binary, or UTF-16 without a byte-order mark"
-    elif decoded.damage is not None and not is_mostly_utf8(data):
+    elif is_iso_2022_jp(data) or (decoded.damage is not None and not is_mostly_utf8(data)):
         decoded = decode_lines(data)
         cause = "is not valid UTF-8, nor wholly in any other encoding"
     if decoded.damage is None:

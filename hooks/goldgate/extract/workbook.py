@@ -30,6 +30,8 @@ class Sheet(NamedTuple):
     name: str
     rows: list[Row]
     """Without the blank ones."""
+    uncomputed: list[tuple[int, int]]
+    """The row's number and the column's index of each formula that has no stored value."""
 
 
 def read_workbook(data: bytes, path: str) -> list[Sheet]:
@@ -69,7 +71,9 @@ def _sheets(data: bytes, path: str) -> Iterator[Sheet]:
             if size > limits.UNPACKED_BYTES:
                 raise errors.too_large(path)
             rows.append(row)
-        yield Sheet(sheet.name, _without_covered_cells(rows, sheet))
+        is_zipped = data.startswith(container.ZIP_SIGNATURE)
+        uncomputed = office.uncomputed_cells(data, path, sheet.name) if is_zipped else []
+        yield Sheet(sheet.name, _without_covered_cells(rows, sheet), uncomputed)
 
 
 def _open_sheets(data: bytes, path: str) -> Iterator["CalamineSheet"]:

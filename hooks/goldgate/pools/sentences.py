@@ -8,11 +8,11 @@ _QUESTION_MARK = re.compile(r"""[?？؟¿](?!\w+=)""")
 _ASKING_START = re.compile(
     r"\W*(?:(?:what|which|who|whose|why|how|where|please|explain|describe|list|summari[sz]e|compare|define|write|"
     r"give|tell|show|find|calculate|translate|suggest|recommend|identify|can (?:i|you)|could you|i (?:want|need))\b"
-    r"|请|請|如何|怎么|为什么|什么)",
+    r"|请|請)|.*(?:如何|怎么|怎麼|怎样|什么|什麼|哪|多少|是否)",
     re.IGNORECASE,
 )
 _ASKING_END = re.compile(
-    r"(?:[すんたるいのう]か|ください|下さい|なさい|せよ|教えて|知りたい(?:です)?|とは|吗|呢|까|나요|세요)\W*$"
+    r"(?:[すんたるいのう]か|ください|下さい|なさい|せよ|教えて|知りたい(?:です)?|とは|吗|嗎|呢|까|나요|세요|줘)\W*$"
 )
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _IDENTIFIER = re.compile(r"[\w./\\:#-]{0,200}", re.ASCII)
@@ -42,6 +42,12 @@ def is_phrase(text: str) -> bool:
     return len(re.findall(r"\S*[^\W\d_]\S*", start)) > 1 or len(_UNSPACED_SCRIPT.findall(start)) > 2
 
 
+def is_sentence(text: str) -> bool:
+    """Whether it is longer than a title, a name or a keyword usually is."""
+    start = text[:_LONGEST_EXAMINED]
+    return len(start.split()) > 3 or len(_UNSPACED_SCRIPT.findall(start)) > 6
+
+
 def is_identifier(text: str) -> bool:
     """Whether it is a number, an id or a path: one token with a digit or a separator in it."""
     token = text.strip()
@@ -59,9 +65,19 @@ def read_as_questions(texts: Sequence[str]) -> bool:
     return question_share(texts) >= 0.4
 
 
+def end_with_question_marks(texts: Sequence[str]) -> bool:
+    sample = _sample(texts)
+    return 2 * sum(map(ends_with_question_mark, sample)) > len(sample)
+
+
 def are_phrases(texts: Sequence[str]) -> bool:
     sample = _sample(texts)
     return 2 * sum(map(is_phrase, sample)) > len(sample)
+
+
+def are_sentences(texts: Sequence[str]) -> bool:
+    sample = _sample(texts)
+    return 2 * sum(map(is_sentence, sample)) > len(sample)
 
 
 def _sample(texts: Sequence[str]) -> Sequence[str]:

@@ -8,7 +8,8 @@ from itertools import islice
 
 from goldgate.core.errors import InputError
 from goldgate.core.quoting import show
-from goldgate.pools.formats.table import ROWS_ABOVE_HEADER, Row, Table, find_header, names_a_column, tables_tree
+from goldgate.pools.formats.table import ROWS_ABOVE_HEADER, Row, find_header, names_a_column, tables_tree
+from goldgate.pools.formats.table_layout import find_tables
 from goldgate.pools.question import Fields, Position
 from goldgate.pools.records.tree import Tree
 
@@ -21,10 +22,11 @@ def csv_tree(text: str, path: str, fields: Fields) -> Tree:
     csv.field_size_limit(2**31 - 1)
     delimiter = _find_delimiter(text, path, fields)
     rows = list(_rows(text, path, delimiter))
-    header = find_header(rows, fields)
-    if header:
-        _refuse_extra_cells(path, header, rows, delimiter)
-    return tables_tree([Table(header, rows, lambda line, _column: Position(line))], fields)
+    tables = find_tables(rows, fields, lambda line, _column: Position(line))
+    for table in tables:
+        if table.header:
+            _refuse_extra_cells(path, table.header, table.rows, delimiter)
+    return tables_tree(tables, fields)
 
 
 def _find_delimiter(text: str, path: str, fields: Fields) -> str:

@@ -1,18 +1,16 @@
-"""Pools in Markdown: labelled questions and tables; failing those, numbered lists; failing those, whatever asks."""
+"""Pools in Markdown: labelled questions and tables; failing those, lists or headings."""
 
-from collections.abc import Callable, Sequence
-
-from goldgate.core.quoting import show
 from goldgate.pools import names
-from goldgate.pools.formats.labels import EMPHASIS, Label, label_of
+from goldgate.pools.formats.labels import label_of
 from goldgate.pools.formats.markdown_blocks import Block, Kind, parse_blocks
-from goldgate.pools.formats.markdown_items import Found, question_at, without_trailing_note
+from goldgate.pools.formats.markdown_items import Found, covered_blocks, question_at, texts_of, without_trailing_note
+from goldgate.pools.formats.markdown_lists import unlabelled_questions
+from goldgate.pools.formats.markdown_skipped import left_out
 from goldgate.pools.formats.table import Table, tables_tree
+from goldgate.pools.formats.table_layout import turned_tables
 from goldgate.pools.question import Fields, NoQuestionError, Position, Reading
 from goldgate.pools.records.read import read_tree
 from goldgate.pools.sentences import ends_with_question_mark, has_words, question_share, read_as_questions
-
-_NUMBERED_HEADING = tuple(f"{digit}{mark}" for digit in "0123456789" for mark in ".)")
 
 
 def read_markdown_pool(text: str, path: str, fields: Fields) -> Reading:
@@ -24,8 +22,8 @@ def read_markdown_pool(text: str, path: str, fields: Fields) -> Reading:
         found = _labelled(blocks, fields)
         if found and tables.fields.questions:
             tables = Reading(path)  # Beside labelled questions, a table without a usual column is about them.
-        if not tables.questions or tables.fields.questions:
-            found = _best_of(found, _numbered(blocks, fields), _asking(blocks, fields), tables)
+        if not tables.questions:
+            found = _better_of(found, unlabelled_questions(blocks, fields))
     if not found and not tables.questions:
         raise refusal or _no_question(path)
     return _joined(blocks, found, tables, fields)
@@ -35,7 +33,8 @@ def _read_tables(blocks: list[Block], path: str, fields: Fields) -> tuple[Readin
     tables = []
     for block in blocks:
         if block.kind is Kind.TABLE:
-            tables.append(Table(block.rows[0], list(block.rows), lambda line, _column: Position(line)))
+            rows = list(block.rows)
+            tables += turned_tables(rows, fields, _position) or [Table(rows[0], rows, _position)]
     if not tables:
         return Reading(path), None
     try:
@@ -89,88 +88,23 @@ def _is_inside(blocks: list[Block], index: int, item_start: int) -> bool:
 
 def _other_ids(blocks: list[Block], others: list[Found], questions: list[Found]) -> list[Found]:
     """An id such as ``TC-1`` may as well number sections or findings, so what it labels has to fit."""
-    taken = _covered(questions)
+    taken = covered_blocks(questions)
     items = [found for found in others if blocks[found.start].kind is not Kind.HEADING and found.start not in taken]
-    if questions and not read_as_questions(_texts(items)):
+    if questions and not read_as_questions(texts_of(items)):
         items = []
     headings = [found for found in others if blocks[found.start].kind is Kind.HEADING]
-    if questions or items or not read_as_questions(_texts(headings)):
+    if questions or items or not read_as_questions(texts_of(headings)):
         return items
     return headings
 
 
-def _numbered(blocks: list[Block], fields: Fields) -> list[Found]:
-    """The items of numbered lists. Beside one that asks, a list in which nothing does is a note or a how-to."""
-    lists = _lists(blocks, fields, lambda block: block.items[-1].is_ordered)
-    asking = [group for group in lists if read_as_questions(_texts(group))]
-    if asking:
-        lists = [group for group in lists if group in asking or _may_join(blocks, group)]
-    return _outermost([found for group in lists for found in group])
-
-
-def _may_join(blocks: list[Block], group: list[Found]) -> bool:
-    if question_share(_texts(group)) > 0:
-        return True
-    before = (blocks[index] for index in reversed(range(group[0].start)))
-    heading = next((block.text for block in before if block.kind is Kind.HEADING), "")
-    return names.says_question(heading) or names.says_input(heading)
-
-
-def _asking(blocks: list[Block], fields: Fields) -> list[Found]:
-    """The items of bulleted lists that ask, or else the headings that do."""
-    lists = _lists(blocks, fields, lambda block: not block.items[-1].is_ordered)
-    bullets = _outermost([found for group in lists if read_as_questions(_texts(group)) for found in group])
-    headings = []
-    for index, block in enumerate(blocks):
-        title = block.text.replace(EMPHASIS, "")
-        if block.kind is Kind.HEADING and ends_with_question_mark(title):
-            number, _, rest = title.partition(" ")
-            label = Label(number.rstrip(".)"), rest, is_id=True) if number.endswith(_NUMBERED_HEADING) else None
-            headings.append(question_at(blocks, index, label, fields))
-    return max(bullets, headings, key=len)
-
-
-def _lists(blocks: list[Block], fields: Fields, wanted: Callable[[Block], bool]) -> list[list[Found]]:
-    lists: dict[int, list[Found]] = {}
-    for index, block in enumerate(blocks):
-        if block.starts_item and wanted(block):
-            label = label_of(block.text)
-            if not (label and label.marks_note and len(block.items) > 1):
-                lists.setdefault(block.items[-1].list_number, []).append(question_at(blocks, index, None, fields))
-    return list(lists.values())
-
-
-def _outermost(candidates: list[Found]) -> list[Found]:
-    """A list inside a question is a part of its notes; one inside a topic holds the questions."""
-    ordered = sorted(candidates)
-    kept: list[Found] = []
-    for position, found in enumerate(ordered):
-        if kept and found.start < kept[-1].end:
-            continue
-        has_list = position + 1 < len(ordered) and ordered[position + 1].start < found.end
-        if not (has_list and question_share([ordered[position + 1].text]) > question_share([found.text])):
-            kept.append(found)
-    return kept
-
-
-def _best_of(labelled: list[Found], numbered: list[Found], asking: list[Found], tables: Reading) -> list[Found]:
-    """The surest form that does read as questions; failing that, the surest that there is."""
-    if labelled and (question_share(_texts(labelled)) > 0 or len(labelled) >= len(numbered + asking)):
+def _better_of(labelled: list[Found], unlabelled: list[Found]) -> list[Found]:
+    """Labels are the surer sign, unless nothing that they mark asks and more that has none does."""
+    if not labelled:
+        return unlabelled
+    if question_share(texts_of(labelled)) > 0 or len(labelled) >= len(unlabelled):
         return labelled
-    if tables.questions:
-        return []
-    for found in (numbered, asking):
-        if read_as_questions(_texts(found)) and 2 * len(found) >= len(asking):
-            return found
-    return labelled or numbered
-
-
-def _texts(found: Sequence[Found]) -> list[str]:
-    return [question.text for question in found]
-
-
-def _covered(found: Sequence[Found]) -> set[int]:
-    return {index for question in found for index in range(question.start, question.end)}
+    return unlabelled if read_as_questions(texts_of(unlabelled)) else labelled
 
 
 def _joined(blocks: list[Block], found: list[Found], tables: Reading, fields: Fields) -> Reading:
@@ -183,7 +117,11 @@ def _joined(blocks: list[Block], found: list[Found], tables: Reading, fields: Fi
     all_answer_fields = fields.answers or tuple(dict.fromkeys(tables.fields.answers + answer_fields))
     reading.fields = Fields(fields.questions or tables.fields.questions, all_answer_fields)
 
-    entries = [(blocks[question.start].line, question.id, question.text, question.answer) for question in found]
+    in_tables = {question.text for question in tables.questions}
+    entries = []
+    for question in found:
+        if question.text not in in_tables:  # A table often sums up the sections below it.
+            entries.append((blocks[question.start].line, question.id, question.text, question.answer))
     for line, own_id, text, answer in ((q.line or 0, q.id, q.text, q.answer) for q in tables.questions):
         asked = without_trailing_note(text)
         asked = asked if ends_with_question_mark(asked) else text
@@ -194,30 +132,14 @@ def _joined(blocks: list[Block], found: list[Found], tables: Reading, fields: Fi
         else:
             reading.skip(Position(line), "its question is blank")
 
-    _skip_the_rest(reading, blocks, found)
+    for line, reason in left_out(blocks, found):
+        reading.skip(Position(line), reason)
+    reading.skipped.sort(key=lambda skipped: skipped.line or 0)
     return reading
 
 
-def _skip_the_rest(reading: Reading, blocks: list[Block], found: list[Found]) -> None:
-    covered = _covered([question for question in found if blocks[question.start].starts_item])
-    starts = {question.start for question in found}
-    lists = {blocks[start].items[-1].list_number for start in starts if blocks[start].starts_item}
-    taken = "\n".join(f"{question.text}\n{question.answer}" for question in found)
-    for index, block in enumerate(blocks):
-        text = without_trailing_note(block.text.replace(EMPHASIS, "").strip())
-        if index in covered or index in starts or block.kind is Kind.TABLE or _is_remark(text):
-            continue
-        is_sibling = block.starts_item and block.items[-1].list_number in lists
-        if (is_sibling or ends_with_question_mark(text)) and text not in taken:
-            reading.skip(Position(block.line), f"{show(text, 40)} is not marked as the questions are")
-    reading.skipped.sort(key=lambda skipped: skipped.line or 0)
-
-
-def _is_remark(text: str) -> bool:
-    label = label_of(text)
-    if label is None:
-        return False
-    return label.marks_note or not (label.is_id or ends_with_question_mark(text))
+def _position(line: int, _column: int) -> Position:
+    return Position(line)
 
 
 def _no_question(path: str) -> NoQuestionError:

@@ -42,6 +42,8 @@ class Block(NamedTuple):
     """The list items in which it stands, outermost first."""
     starts_item: bool = False
     rows: tuple[Row, ...] = ()
+    level: int = 0
+    """Of a heading, from 1."""
 
 
 def parse_blocks(text: str) -> list[Block]:
@@ -81,6 +83,8 @@ class _Builder:
             self._add(Kind.RULE, line, "")
         elif token.type == "html_block":
             self._take_paragraph(_without_tags(token.content), line)
+        elif token.type == "heading_close":
+            self.blocks[-1] = self.blocks[-1]._replace(level=int(token.tag[1]))
         elif token.type == "tr_open":
             self._rows.append(Row(line, []))
         elif token.type == "table_close":

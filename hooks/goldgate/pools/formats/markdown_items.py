@@ -1,19 +1,21 @@
 """The question that starts at one block of a Markdown file: how far it goes, its text, and its answer."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from goldgate.pools import names
 from goldgate.pools.formats.labels import EMPHASIS, Label, label_of
 from goldgate.pools.formats.markdown_blocks import Block, Kind
 from goldgate.pools.question import Fields
-from goldgate.pools.sentences import has_words, reads_as_question
+from goldgate.pools.sentences import ends_with_question_mark, has_words, is_sentence, reads_as_question
 
 _BRACKETED = r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]|【[^【】]*】"
 _TRAILING_NOTE = re.compile(rf"""(?:(?<=[?？。.!！"”」])\s*|(?<=[^\W\d])(?:\s+|(?=[（【])))(?P<note>{_BRACKETED})\Z""")
 _AFTER_AN_ARROW = re.compile(rf"""(?<=[?？。"”」]){EMPHASIS}*\s*(?:→|->|=>|⇒).*""", re.DOTALL)
 _BOLD_TITLE = re.compile(rf"{EMPHASIS}[^{EMPHASIS}?？\n]{{1,60}}(?:[:：.]{EMPHASIS}|{EMPHASIS}(?:[:：]| [-–—]|\n))\s*")
 _SET_OFF = re.compile(rf"""{EMPHASIS}*["“「](?P<quoted>[^"“”「」]+)["”」]{EMPHASIS}*\s*(?:$|[-–—(（])""")
+_NUMBERED_HEADING = re.compile(rf"{EMPHASIS}*(\d+)[.)]{EMPHASIS}*\s")
 _LONGEST_NOTE = 300
 
 
@@ -26,6 +28,23 @@ class Found(NamedTuple):
     answer: str | None
 
 
+def texts_of(found: Sequence[Found]) -> list[str]:
+    return [question.text for question in found]
+
+
+def covered_blocks(found: Sequence[Found]) -> set[int]:
+    return {index for question in found for index in range(question.start, question.end)}
+
+
+def heading_question(blocks: list[Block], start: int, fields: Fields) -> Found:
+    """The question that a heading is by itself, with its number for an id."""
+    end = _end_of(blocks, start, fields)
+    title = blocks[start].text
+    numbered = _NUMBERED_HEADING.match(title)
+    own_id, text = (numbered[1], title[numbered.end() :]) if numbered else (None, title)
+    return Found(start, end, own_id, _cleaned(text), _answer(blocks[start + 1 : end], fields))
+
+
 def question_at(blocks: list[Block], start: int, label: Label | None, fields: Fields) -> Found:
     """``label`` is that of the block at ``start``, if it is one that marks a question."""
     first = blocks[start]
@@ -34,13 +53,13 @@ def question_at(blocks: list[Block], start: int, label: Label | None, fields: Fi
     following = _own_blocks(blocks[start + 1 : end], first)
 
     if first.kind is Kind.HEADING:
-        parts = _under_heading(opening, following)
+        parts = _under_heading(opening, following or _past_remarks(blocks[start + 1 : end], first))
     elif first.starts_item:
         parts = [opening, *(block.text for block in following)]
     elif has_words(opening):
         parts = [opening]
     else:
-        parts = [block.text for block in following[:1]]
+        parts = _up_to_last_question(following) or [block.text for block in following[:1]]
     if not any(map(has_words, parts)) and start + 1 < end and not _is_note(blocks[start + 1]):
         parts = [blocks[start + 1].text]  # After a bare label, even a nested item is the question.
 
@@ -78,6 +97,17 @@ def _own_blocks(blocks: list[Block], first: Block) -> list[Block]:
     return own
 
 
+def _past_remarks(blocks: list[Block], first: Block) -> list[Block]:
+    """Remarks such as ``**Difficulty:** hard`` may stand between a heading and its question. No answer does."""
+    for index, block in enumerate(blocks):
+        label = label_of(block.text)
+        if label and label.marks_answer:
+            break
+        if not _is_note(block) and ends_with_question_mark(block.text.replace(EMPHASIS, "")):
+            return _own_blocks(blocks[index:], first)
+    return []
+
+
 def _is_note(block: Block) -> bool:
     label = label_of(block.text) if block.kind is not Kind.CODE else None
     if label is None:
@@ -87,15 +117,21 @@ def _is_note(block: Block) -> bool:
 
 def _under_heading(title: str, body: list[Block]) -> list[str]:
     """The heading is the question if it reads as one; else it is a title, and the question stands below it."""
-    asking = [index for index, block in enumerate(body) if block.kind is Kind.PARAGRAPH and _asks(block.text)]
+    asked = _up_to_last_question(body)
     plain_title = title.replace(EMPHASIS, "").strip()
-    is_sentence = plain_title.endswith(("?", "？", ".", "。"))
-    if not body or (is_sentence and (_asks(title) or not asking)) or (_asks(title) and not asking):
+    has_full_stop = plain_title.endswith((".", "。", "!"))
+    if not body or plain_title.endswith(("?", "？")):
         return [title]
-    if not asking:
-        return [block.text for block in body]
+    if not asked:
+        return [title] if has_full_stop or _asks(title) else [block.text for block in body]
+    return [title, *asked] if has_full_stop and is_sentence(plain_title) else asked
 
-    # Prose after the last thing that is asked is an answer without a label.
+
+def _up_to_last_question(body: list[Block]) -> list[str]:
+    """Prose after the last thing that is asked is an answer without a label. Empty if nothing is asked."""
+    asking = [index for index, block in enumerate(body) if block.kind is Kind.PARAGRAPH and _asks(block.text)]
+    if not asking:
+        return []
     end = asking[-1] + 1
     while end < len(body) and body[end].kind is Kind.CODE:
         end += 1

@@ -1,17 +1,19 @@
 """Pools in Python, TypeScript and JavaScript: their literal lists, by the variable that holds each."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from goldgate.core import limits
 from goldgate.core.document import KeyPath
 from goldgate.core.findings import Place
+from goldgate.pools import names
 from goldgate.pools.question import Position
-from goldgate.pools.records.tree import Numbered, Tree, Unknown
+from goldgate.pools.records.tree import Numbered, Tree, Unknown, unnamed_key
 from goldgate.syntax.read import read_source
 from goldgate.syntax.values import Call, Computed, Items, Literal, Mapping, Member, Template, Value, parts_of
 
-_UNNAMED = "list"
+_ADDS_A_CASE = re.compile(r"(?i)case|golden|example|sample|^add")
 _ROLES = {"HumanMessage": "user", "UserMessage": "user", "SystemMessage": "system", "AIMessage": "assistant"}
 
 
@@ -19,6 +21,7 @@ def source_tree(text: str, path: str) -> Tree:
     variables = _Variables()
     for expression in read_source(text, path):
         variables.collect(expression.name, expression.value)
+        variables.collect_appended(expression.name, expression.value)
     return variables.tree()
 
 
@@ -28,7 +31,7 @@ class _Variables:
     def __init__(self) -> None:
         self._found: dict[str, list[Value]] = {}
         self._visited: set[tuple[type, Place]] = set()
-        self._lines: dict[KeyPath, int | None] = {}
+        self._places: dict[KeyPath, Place] = {}
         self._nodes = 0
 
     def collect(self, name: str | None, value: Value, columns: list[str] | None = None) -> None:
@@ -36,11 +39,32 @@ class _Variables:
         if isinstance(value, Literal | Template) or not self._first_visit(value):
             return
         if isinstance(value, Items):
-            self._found.setdefault(name or _UNNAMED, []).append(_with_columns(value, columns))
+            key = name or unnamed_key(value.place.line, value.place.column)
+            self._found.setdefault(key, []).append(_with_columns(value, columns))
         elif isinstance(value, Mapping) and name:
             self._found.setdefault(name, []).append(value)
+        elif isinstance(value, Call) and self._collect_call(value):
+            return
         for member in _members(value):
             self._collect_inside(name, value, member)
+
+    def collect_appended(self, name: str | None, value: Value) -> None:
+        """A string by itself counts only where it is added to a list."""
+        if name and name in self._found and isinstance(value, Literal) and isinstance(value.value, str):
+            self._found[name].append(Items([value], value.place))
+
+    def _collect_call(self, call: Call) -> bool:
+        """False for a call that is no record and gives no names to rows."""
+        if columns := _parametrized_names(call):
+            self.collect(columns[0] if len(columns) == 1 else None, call.arguments[1].value, columns)
+            return True
+        function = call.function.rpartition(".")[2]
+        if not _ADDS_A_CASE.search(function) or not any(map(_holds_question, call.arguments)):
+            return False
+        self._found.setdefault(function, []).append(Items([call], call.place))
+        for argument in call.arguments:
+            self._mark_gathered(argument.value)
+        return True
 
     def _collect_inside(self, name: str | None, outer: Value, member: Member) -> None:
         if isinstance(outer, Items) or (isinstance(outer, Mapping) and name):
@@ -54,11 +78,7 @@ class _Variables:
             # A record that a comprehension builds from the questions is not one more of them.
             self.collect(None, member.value)
             return
-        columns = _parametrized_names(outer)
-        if columns and member is _members(outer)[1]:
-            self.collect(columns[0] if len(columns) == 1 else name, member.value, columns)
-        else:
-            self.collect(member.name or name, member.value)
+        self.collect(member.name or name, member.value)
 
     def _mark_gathered(self, value: Value) -> None:
         if not isinstance(value, Literal | Template) and self._first_visit(value):
@@ -83,25 +103,26 @@ class _Variables:
             taken.update(item.place for item in items if not isinstance(item, Literal))
             if any(map(_has_literal_text, items)):
                 root[name] = self._plain((name,), Items(items, values[0].place))
-        return Tree(root, self._position, is_source=True)
+        return Tree(root, lambda keys: Position(self._origin(keys)[0]), origin=self._origin)
 
-    def _position(self, keys: KeyPath) -> Position:
-        while keys and keys not in self._lines:
+    def _origin(self, keys: KeyPath) -> tuple[int, int]:
+        while keys not in self._places:
             keys = keys[:-1]
-        return Position(self._lines.get(keys))
+        place = self._places[keys]
+        return place.line or 1, place.column or 1
 
     def _plain(self, keys: KeyPath, value: Value) -> Any:
         """The value as lists, mappings and strings. A call is a record of its arguments."""
         self._nodes += 1
         if self._nodes > limits.YAML_NODES:
             raise value.place.error(f"more than the limit of {limits.YAML_NODES:,} values once constants are filled in")
-        self._lines[keys] = value.place.line
+        self._places[keys] = value.place
         if isinstance(value, Literal):
             return value.value
         if isinstance(value, Template):
             return value.text if _is_mostly_text(value) else Unknown()
         if isinstance(value, Items):
-            return [self._plain((*keys, index), item) for index, item in enumerate(value.items)]
+            return self._plain_list(keys, value)
         if isinstance(value, Computed):
             return Unknown()
 
@@ -115,6 +136,20 @@ class _Variables:
             else:
                 record[key] = self._plain((*keys, key), member.value)
         return record
+
+    def _plain_list(self, keys: KeyPath, value: Items) -> list[Any]:
+        items = []
+        for index, item in enumerate(value.items):
+            items.append(self._plain((*keys, index), item))
+            self._places[(*keys, str(index + 1))] = item.place  # A tuple may become a record with numbers for keys.
+        return items
+
+
+def _holds_question(argument: Member) -> bool:
+    """As in ``Golden(input="…")`` or ``create_example(inputs={"question": "…"})``."""
+    if names.question_rank(argument.name or "") is None or isinstance(argument.value, Items):
+        return False
+    return _has_literal_text(argument.value)
 
 
 def _as_message(value: Mapping | Call) -> Mapping | Call:
@@ -156,9 +191,9 @@ def _is_mostly_text(template: Template) -> bool:
     return template.text.count("{") <= 3 and "\n" not in template.text.strip()
 
 
-def _parametrized_names(value: Value) -> list[str] | None:
+def _parametrized_names(value: Call) -> list[str] | None:
     """The names that ``pytest.mark.parametrize("question,answer", […])`` gives to the members of each row."""
-    if not isinstance(value, Call) or not value.function.endswith("parametrize") or len(value.arguments) < 2:
+    if not value.function.endswith("parametrize") or len(value.arguments) < 2:
         return None
     given = value.arguments[0].value
     literals = given.items if isinstance(given, Items) else [given]

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 from goldgate.core.document import KeyPath
 from goldgate.pools import names
 from goldgate.pools.question import Fields, Position
-from goldgate.pools.records.tree import Numbered, Tree
+from goldgate.pools.records.tree import CaptionRow, Numbered, Tree, Uncomputed
 from goldgate.pools.sentences import ends_with_question_mark, has_words, is_phrase, reads_as_question
 
 ROWS_ABOVE_HEADER = 30
+UNCOMPUTED = "\0"
+"""Stands in a cell for a formula without a stored value."""
 _LONGEST_HEADING = 60
 
 
@@ -28,6 +30,8 @@ class Table(NamedTuple):
     rows: list[Row]
     position: Callable[[int, int], Position]
     """From a row's number and a column's index."""
+    captions: frozenset[int] = frozenset()
+    """The numbers of the rows that are titles or totals."""
 
 
 def names_a_column(row: Row, fields: Fields) -> bool:
@@ -55,13 +59,13 @@ def find_header(rows: Sequence[Row], fields: Fields) -> Row | None:
     if by_number:
         return first if names_a_column(first, Fields()) or _has_just_headings(first, fields) else None
     for row in wide:
-        if names_a_column(row, fields) and (row is first or _could_be_header(row)):
+        if names_a_column(row, fields) and (row is first or could_be_header(row)):
             return row
     for row in wide[:3]:
-        if any(names.says_question(cell) for cell in row.cells) and _could_be_header(row):
+        if any(names.says_question(cell) for cell in row.cells) and could_be_header(row):
             return row
     narrow = [row for row in early if row.number < first.number and names_a_column(row, fields)]
-    if _could_be_header(first):
+    if could_be_header(first):
         return first
     return narrow[-1] if narrow else None
 
@@ -69,10 +73,10 @@ def find_header(rows: Sequence[Row], fields: Fields) -> Row | None:
 def _has_just_headings(row: Row, fields: Fields) -> bool:
     """With a number for a field there is no header, unless the cell there cannot be a question."""
     cells = [row.cells[int(field) - 1] for field in fields.questions if 0 < int(field) <= len(row.cells)]
-    return _could_be_header(row) and not any(map(is_phrase, cells))
+    return could_be_header(row) and not any(map(is_phrase, cells))
 
 
-def _could_be_header(row: Row) -> bool:
+def could_be_header(row: Row) -> bool:
     for cell in row.cells:
         if len(cell) > _LONGEST_HEADING or len(cell.split()) > 6 or ends_with_question_mark(cell):
             return False
@@ -85,8 +89,8 @@ def tables_tree(tables: Sequence[Table], fields: Fields) -> Tree:
     headings = [_headings(table) for table in tables]
     bodies = [_body(table, fields) for table in tables]
     value = []
-    for columns, body in zip(headings, bodies, strict=True):
-        value.append([_record(columns, row) for row in body])
+    for table, columns, body in zip(tables, headings, bodies, strict=True):
+        value.append([CaptionRow() if row.number in table.captions else _record(columns, row) for row in body])
 
     def position(keys: KeyPath) -> Position:
         table, record = int(keys[0]), int(keys[1])
@@ -128,5 +132,6 @@ def _repeats(header: Row, row: Row, fields: Fields) -> bool:
 
 
 def _record(headings: list[str], row: Row) -> dict[str, Any]:
-    cells = row.cells + [""] * (len(headings) - len(row.cells))
+    cells = [Uncomputed() if cell == UNCOMPUTED else cell for cell in row.cells]
+    cells += [""] * (len(headings) - len(row.cells))
     return Numbered(zip(headings, cells, strict=True))

@@ -1,10 +1,12 @@
-"""Pools in plain text: one question on each line."""
+"""Pools in plain text: one question on each line, pairs of lines, or columns."""
 
 import re
 
 from goldgate.core.quoting import show
 from goldgate.pools.formats.labels import Label, label_of
+from goldgate.pools.formats.text_columns import columns_tree
 from goldgate.pools.question import Fields, Position, Reading
+from goldgate.pools.records.read import read_tree
 from goldgate.pools.sentences import has_words, reads_as_question
 
 _COMMENT = re.compile(r"[\s>]*#{1,6}\s")
@@ -13,6 +15,9 @@ _TITLE = re.compile(r"(?:\S+ ){0,4}\S{1,30}[:：]|([=*-])\1.*\1\1")
 
 
 def read_text_pool(text: str, path: str, fields: Fields) -> Reading:
+    if tree := columns_tree(text, path, fields):
+        return read_tree(tree, path, fields)
+
     lines = {}
     for number, line in enumerate(text.split("\n"), 1):
         if has_words(line) and not _COMMENT.match(line):
@@ -23,7 +28,10 @@ def read_text_pool(text: str, path: str, fields: Fields) -> Reading:
     has_answers = any(label and label.marks_answer for label in labels.values())
     if has_questions and has_answers:
         return _read_pairs(path, lines, labels, fields)
+    return _read_lines(path, lines, labels, fields)
 
+
+def _read_lines(path: str, lines: dict[int, str], labels: dict[int, Label | None], fields: Fields) -> Reading:
     reading = Reading(path)
     for number, line in lines.items():
         label = labels[number]

@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from goldgate.extract.workbook import cell_location, read_workbook
-from goldgate.pools.formats.table import Row, Table, find_header, tables_tree
+from goldgate.extract.workbook import Sheet, cell_location, read_workbook
+from goldgate.pools.formats.table import UNCOMPUTED, Row, tables_tree
+from goldgate.pools.formats.table_layout import find_tables
 from goldgate.pools.question import Fields, Position
 from goldgate.pools.records.tree import Tree
 
@@ -11,9 +12,17 @@ from goldgate.pools.records.tree import Tree
 def workbook_tree(data: bytes, path: str, fields: Fields) -> Tree:
     tables = []
     for sheet in read_workbook(data, path):
-        rows = [Row(row.number, row.cells) for row in sheet.rows]
-        tables.append(Table(find_header(rows, fields), rows, partial(_position, sheet.name)))
+        tables += find_tables(_rows(sheet), fields, partial(_position, sheet.name))
     return tables_tree(tables, fields)
+
+
+def _rows(sheet: Sheet) -> list[Row]:
+    cells_by_row = {row.number: row.cells for row in sheet.rows}
+    for number, column in sheet.uncomputed:
+        cells = cells_by_row.setdefault(number, [])
+        cells += [""] * (column + 1 - len(cells))
+        cells[column] = UNCOMPUTED
+    return [Row(number, cells) for number, cells in sorted(cells_by_row.items())]
 
 
 def _position(sheet: str, row: int, column: int) -> Position:

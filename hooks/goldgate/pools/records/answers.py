@@ -43,8 +43,17 @@ class Answers:
             if answer := self._in_mapping(keys, container, text):
                 return answer
             if keys and isinstance(keys[-1], int):
-                break
+                return self._in_parallel_list(text, keys)
         return None
+
+    def _in_parallel_list(self, text: Text, record: KeyPath) -> Answer | None:
+        """As in ``inputs=[{"question": …}], outputs=[{"answer": …}]``."""
+        keys = record[:-2]
+        container = value_at(self._root, keys)
+        if len(record) < 2 or not isinstance(container, dict):
+            return None
+        answer = self._in_mapping(keys, container, text._replace(keys=record))
+        return answer if answer and isinstance(container.get(answer.field), list) else None
 
     def _in_mapping(self, keys: KeyPath, mapping: dict[str, Any], text: Text) -> Answer | None:
         if keys not in self._members:
@@ -52,6 +61,8 @@ class Answers:
         for rank, path, value in self._members[keys]:
             if (*keys, *path) == text.keys[: len(keys) + len(path)]:
                 continue  # The question itself.
+            if isinstance(value, dict) and any(member.path[:-1] == path for member in self._members[keys]):
+                continue  # The answer inside it has a name of its own.
             answer = self._text_for(text, keys, path, value)
             if answer.strip():
                 return Answer(self._names[rank][0] if self._names else ".".join(path), answer)
@@ -66,9 +77,8 @@ class Answers:
         if isinstance(index, str) and isinstance(value, dict) and is_keyed_by_ids(value):
             return _as_text(value.get(index))
         is_in_record = any(isinstance(key, int) for key in keys) or len(text.keys) == len(keys) + 1
-        is_named = bool(self._names) or names.answer_rank(path[-1]) is not None or path[-1].lower() == "a"
         is_close = len(path) == 1 or isinstance(next(reversed(keys), None), int)
-        return _as_text(value) if is_in_record and is_named and is_close else ""
+        return _as_text(value) if is_in_record and is_close else ""
 
     def _answer_members(self, keys: KeyPath, mapping: dict[str, Any], path: tuple[str, ...]) -> Iterator[_Member]:
         for number, (key, value) in enumerate(mapping.items(), 1):
@@ -86,12 +96,11 @@ class Answers:
         if rank is not None:
             return rank
         is_a_beside_q = key in ("a", "A") and ("q" in mapping or "Q" in mapping)
-        is_list_of_answers = isinstance(mapping[key], list) and names.says_answer(key)
-        return 1000 if is_a_beside_q or is_list_of_answers else None
+        return 1000 if is_a_beside_q else None
 
 
 def _as_text(value: Any) -> str:
-    """A string or a number; several accepted answers, one on a line; or a mapping's ``text``."""
+    """A string or a number; several accepted answers, one on a line; or a mapping's ``text`` or ``answer``."""
     if isinstance(value, str):
         return value
     if type(value) in (int, float):
@@ -99,5 +108,6 @@ def _as_text(value: Any) -> str:
     if isinstance(value, list):
         return "\n".join(filter(None, map(_as_text, value)))
     if isinstance(value, dict):
-        return _as_text(value.get("text", value.get("content")))
+        named = [key for key in value if key in ("text", "content") or names.answer_rank(key) is not None]
+        return _as_text(value[named[0]]) if named else ""
     return ""

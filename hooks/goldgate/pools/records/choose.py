@@ -3,7 +3,13 @@
 from goldgate.pools import names
 from goldgate.pools.records.sections import Section
 from goldgate.pools.records.tree import Tree
-from goldgate.pools.sentences import are_phrases, read_as_questions
+from goldgate.pools.sentences import (
+    are_phrases,
+    are_sentences,
+    end_with_question_marks,
+    question_share,
+    read_as_questions,
+)
 
 
 def choose_sections(tree: Tree, sections: list[Section]) -> list[Section]:
@@ -24,6 +30,9 @@ def choose_sections(tree: Tree, sections: list[Section]) -> list[Section]:
         leading.append(largest)
     chosen = [section for section in possible if any(_belongs_with(tree, section, leader) for leader in leading)]
     chosen += _same_guess(sections, chosen)
+    if not chosen:
+        # Nothing asks, in any wording that is known here, and the file has nothing else that could be meant.
+        chosen = [section for section in possible if section.name and _is_list_of_sentences(section)]
 
     undecided = [section for section in sections if section.rivals and not section.texts and not _is_aside(section)]
     if any(len(section.rivals[0].texts) > _size(chosen) for section in undecided):
@@ -48,7 +57,10 @@ def _is_possible(tree: Tree, section: Section) -> bool:
     has_usual_name = names.question_rank(section.name) is not None
     if not tree.is_source and (has_usual_name or not section.keys):
         return True
-    return are_phrases(section.strings) and not names.says_no_question(section.name)
+    if names.says_no_question(section.name) and not names.says_kind_of_test(section.name):
+        # A group of questions may have any name, such as `multi_document` or `no_answer`.
+        return len(section.texts) > 1 and end_with_question_marks(section.strings)
+    return are_phrases(section.strings)
 
 
 def _is_convincing(section: Section) -> bool:
@@ -64,16 +76,29 @@ def _belongs_with(tree: Tree, section: Section, leader: Section) -> bool:
     """Whether it is the leader or one more of its kind, such as statements to refuse beside questions to answer."""
     if section is leader:
         return _may_stand_alone(section)
+    if tree.is_source and section.is_plain and len(section.keys) == 1:
+        return _may_stand_alone(leader) and _is_more_messages(section, leader)
     if section.is_plain != leader.is_plain:
         return False
     if not section.is_plain:
         is_single_record = len(section.texts) == 1 and len(section.texts[0].keys) == len(section.keys) + 1
         return not section.fields.isdisjoint(leader.fields) and not is_single_record
-    if not _may_stand_alone(leader):
-        return False
-    if tree.is_source and len(section.keys) == 1:
-        return names.says_input(section.name)
-    return section.keys[:-1] == leader.keys[:-1]
+    return _may_stand_alone(leader) and section.keys[:-1] == leader.keys[:-1]
+
+
+def _is_more_messages(section: Section, leader: Section) -> bool:
+    """A variable with sentences may as well hold a corpus, so its name or one of its texts has to tell."""
+    if names.says_kind_of_test(section.name):
+        return True
+    return leader.is_plain and (names.says_input(section.name) or _partly_asks(section))
+
+
+def _partly_asks(section: Section) -> bool:
+    return len(section.texts) > 1 and question_share(section.strings) >= 0.2
+
+
+def _is_list_of_sentences(section: Section) -> bool:
+    return section.is_plain and len(section.texts) > 1 and are_sentences(section.strings)
 
 
 def _may_stand_alone(section: Section) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from goldgate.core.document import KeyPath
 from goldgate.core.quoting import shell_path, shell_word, show
 from goldgate.pools import names
 from goldgate.pools.question import Fields, NoQuestionError, Reading
@@ -13,7 +14,7 @@ from goldgate.pools.records.named import in_file_order, texts_under
 from goldgate.pools.records.sections import Section, read_sections
 from goldgate.pools.records.skipped import questions_left_out, records_without_question
 from goldgate.pools.records.texts import Text
-from goldgate.pools.records.tree import Tree, prepared
+from goldgate.pools.records.tree import Tree, is_name, prepared
 from goldgate.pools.sentences import are_phrases
 
 _MOST_CANDIDATES = 8
@@ -33,15 +34,38 @@ def read_tree(tree: Tree, path: str, fields: Fields) -> Reading:
         texts = [text for section in chosen for text in section.texts]
         question_fields = _guessed_fields(tree, chosen, texts)
 
-    answer_fields = _add_questions(reading, tree, texts, fields.answers)
+    answers = Answers(tree.value, fields.answers)
+    written = _as_written(tree, texts, answers)
+    answer_fields = _add_questions(reading, tree, written, answers)
     reading.fields = Fields(question_fields, fields.answers or answer_fields)
-    reading.found_under = list(question_fields or dict.fromkeys(text.field for text in texts if text.field))
+    reading.found_under = list(question_fields or dict.fromkeys(text.field for text in written if text.field))
     reading.other_fields = _other_fields(sections, texts)
 
     skipped = dict(questions_left_out(sections, texts)) | dict(records_without_question(tree.value, texts))
-    for text in in_file_order(tree.value, [Text(keys, reason, "") for keys, reason in skipped.items()]):
-        reading.skip(tree.position(text.keys), text.text)
+    for keys in _skipped_in_order(tree, list(skipped), texts):
+        reading.skip(tree.position(keys), skipped[keys])
     return reading
+
+
+def _as_written(tree: Tree, texts: list[Text], answers: Answers) -> list[Text]:
+    """In source code, a list that several variables hold counts once: where it has its answers."""
+    origin = tree.origin
+    if origin is None:
+        return texts
+    variables: dict[tuple[int, int], str | int] = {}
+    for text in sorted(texts, key=lambda text: answers.of(text) is None):
+        variables.setdefault(origin(text.keys), text.keys[0])
+    once = [text for text in texts if variables[origin(text.keys)] == text.keys[0]]
+    return sorted(once, key=lambda text: origin(text.keys))
+
+
+def _skipped_in_order(tree: Tree, skipped: list[KeyPath], taken: list[Text]) -> list[KeyPath]:
+    if tree.origin is None:
+        return [text.keys for text in in_file_order(tree.value, [Text(keys, "", "") for keys in skipped])]
+    by_origin = {tree.origin(keys): keys for keys in reversed(skipped)}
+    for text in taken:
+        by_origin.pop(tree.origin(text.keys), None)
+    return [by_origin[origin] for origin in sorted(by_origin)]
 
 
 def _named_texts(tree: Tree, path: str, fields: Sequence[str], sections: list[Section]) -> list[Text]:
@@ -54,10 +78,9 @@ def _named_texts(tree: Tree, path: str, fields: Sequence[str], sections: list[Se
     return in_file_order(tree.value, texts) if len(fields) > 1 else texts
 
 
-def _add_questions(reading: Reading, tree: Tree, texts: list[Text], answer_fields: Sequence[str]) -> tuple[str, ...]:
+def _add_questions(reading: Reading, tree: Tree, texts: list[Text], answers: Answers) -> tuple[str, ...]:
     """Returns the fields in which answers were found."""
     ids = Ids(tree.value)
-    answers = Answers(tree.value, answer_fields)
     found_fields: dict[str, None] = {}
     for text in texts:
         answer = answers.of(text)
@@ -79,11 +102,11 @@ def _guessed_fields(tree: Tree, chosen: list[Section], texts: list[Text]) -> tup
     if not short:
         return ()
 
-    full = [".".join(key for key in text.keys if isinstance(key, str)) for text in texts]
+    full = [".".join(str(key) for key in text.keys if is_name(key)) for text in texts]
     wanted = {text.keys for text in texts}
     for spelling in (short, [f".{field}" for field in short], full):
         fields = tuple(dict.fromkeys(spelling))
-        if len(fields) > _MOST_CANDIDATES:
+        if len(fields) > _MOST_CANDIDATES or not all(fields):
             continue
         if {text.keys for field in fields for text in texts_under(tree.value, field)} == wanted:
             return fields

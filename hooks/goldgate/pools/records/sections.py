@@ -8,7 +8,7 @@ from goldgate.core.document import KeyPath
 from goldgate.pools import names
 from goldgate.pools.records.guess import Column, columns_of, is_stock, question_columns
 from goldgate.pools.records.texts import Text, is_keyed_by_questions, is_message, record_texts, texts_in
-from goldgate.pools.records.tree import Tree, is_keyed_by_ids
+from goldgate.pools.records.tree import Tree, is_keyed_by_ids, is_name
 from goldgate.pools.sentences import is_identifier, question_share
 
 
@@ -46,7 +46,7 @@ class Section(NamedTuple):
 
 
 def _last_name(keys: KeyPath) -> str:
-    return keys[-1] if keys and isinstance(keys[-1], str) else ""
+    return str(keys[-1]) if keys and is_name(keys[-1]) else ""
 
 
 def read_sections(tree: Tree) -> list[Section]:

@@ -9,6 +9,8 @@ from goldgate.pools.records.tree import is_keyed_by_ids
 from goldgate.pools.sentences import ends_with_question_mark, has_words, is_phrase
 
 _USERS = ("user", "human", "customer")
+_SPEAKERS = (*_USERS, "ai", "assistant", "system", "tool")
+_MESSAGE_KEYS = (("role", "content"), ("role", "parts"), ("role", "text"), ("from", "value"), ("type", "content"))
 _LAST_RANK = 1000
 
 
@@ -98,8 +100,9 @@ def is_message(mapping: dict[str, Any]) -> bool:
 
 def _message_keys(mapping: dict[str, Any]) -> tuple[str, str] | None:
     """The keys of a turn's speaker and of what it says. A record may have a `role` too, but has a question then."""
-    for speaker, content in (("role", "content"), ("role", "parts"), ("role", "text"), ("from", "value")):
-        if isinstance(mapping.get(speaker), str) and content in mapping:
+    for speaker, content in _MESSAGE_KEYS:
+        who = mapping.get(speaker)
+        if isinstance(who, str) and content in mapping and (speaker != "type" or who.lower() in _SPEAKERS):
             return None if any(names.is_sure_name(key) for key in mapping) else (speaker, content)
     return None
 

@@ -19,10 +19,15 @@ _LONGEST_PYTHON_LITERAL = 100_000
 class Tree(NamedTuple):
     value: Any
     position: Callable[[KeyPath], Position]
-    is_source: bool = False
-    """The value maps variables to their content."""
     tables: int = 0
     """If not 0, the value is a list of this many tables."""
+    origin: Callable[[KeyPath], tuple[int, int]] | None = None
+    """In source code, the line and column where a value is written. A constant stands at several keys."""
+
+    @property
+    def is_source(self) -> bool:
+        """The value maps variables to their content."""
+        return self.origin is not None
 
 
 class Numbered(dict[str, Any]):
@@ -37,6 +42,23 @@ class OpenedMapping(dict[str, Any]):
 
 class Unknown:
     """A value that is known only when the program runs."""
+
+
+class Uncomputed:
+    """A workbook's formula whose value was not saved."""
+
+
+class CaptionRow(dict[str, Any]):
+    """Stands for a table's row that is a title or a total, and no record."""
+
+
+def unnamed_key(line: int | None, column: int | None) -> str:
+    """The key of a list in source code that no variable holds. No --field is offered for it."""
+    return f"<at {line}:{column}>"
+
+
+def is_name(key: str | int) -> bool:
+    return isinstance(key, str) and not key.startswith("<at ")
 
 
 def is_keyed_by_ids(mapping: dict[str, Any]) -> bool:
