@@ -30,7 +30,7 @@ class Sheet(NamedTuple):
     name: str
     rows: list[Row]
     """Without the blank ones."""
-    uncomputed: list[tuple[int, int]]
+    uncomputed: tuple[tuple[int, int], ...] = ()
     """The row's number and the column's index of each formula that has no stored value."""
 
 
@@ -73,7 +73,7 @@ def _sheets(data: bytes, path: str) -> Iterator[Sheet]:
             rows.append(row)
         is_zipped = data.startswith(container.ZIP_SIGNATURE)
         uncomputed = office.uncomputed_cells(data, path, sheet.name) if is_zipped else []
-        yield Sheet(sheet.name, _without_covered_cells(rows, sheet), uncomputed)
+        yield Sheet(sheet.name, _without_covered_cells(rows, sheet), tuple(uncomputed))
 
 
 def _open_sheets(data: bytes, path: str) -> Iterator["CalamineSheet"]:

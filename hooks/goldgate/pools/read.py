@@ -90,8 +90,20 @@ def _tree(kind: FileType, data: bytes, path: str, fields: Fields) -> "Tree | Non
             from goldgate.pools.formats.source import source_tree
 
             return source_tree(_text(data, path), path)
+        case FileType.NOTEBOOK:
+            return _notebook_tree(_text(data, path), path)
         case _:
             return None
+
+
+def _notebook_tree(text: str, path: str) -> "Tree":
+    from goldgate.pools.formats.source import source_tree
+
+    try:
+        return source_tree(text, path)
+    except InputError as error:
+        # The first release read a notebook's lines, and a pool that it froze is still guarded in that way.
+        raise NoQuestionError(path, error.cause, "Correct this cell, or delete it.", line=error.line) from None
 
 
 def _text(data: bytes, path: str) -> str:

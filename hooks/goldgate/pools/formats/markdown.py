@@ -10,7 +10,13 @@ from goldgate.pools.formats.table import Table, tables_tree
 from goldgate.pools.formats.table_layout import turned_tables
 from goldgate.pools.question import Fields, NoQuestionError, Position, Reading
 from goldgate.pools.records.read import read_tree
-from goldgate.pools.sentences import ends_with_question_mark, has_words, question_share, read_as_questions
+from goldgate.pools.sentences import (
+    ends_with_question_mark,
+    has_words,
+    question_share,
+    read_as_questions,
+    reads_as_question,
+)
 
 
 def read_markdown_pool(text: str, path: str, fields: Fields) -> Reading:
@@ -99,9 +105,13 @@ def _other_ids(blocks: list[Block], others: list[Found], questions: list[Found])
 
 
 def _better_of(labelled: list[Found], unlabelled: list[Found]) -> list[Found]:
-    """Labels are the surer sign, unless nothing that they mark asks and more that has none does."""
+    """Labels are the surer sign, unless they are the exception, or mark nothing that asks."""
     if not labelled:
         return unlabelled
+    covered = covered_blocks(labelled)
+    apart = [found for found in unlabelled if covered.isdisjoint(range(found.start, found.end))]
+    if sum(map(reads_as_question, texts_of(apart))) > len(labelled) and question_share(texts_of(labelled)) > 0:
+        return sorted(labelled + apart)
     if question_share(texts_of(labelled)) > 0 or len(labelled) >= len(unlabelled):
         return labelled
     return unlabelled if read_as_questions(texts_of(unlabelled)) else labelled

@@ -15,7 +15,6 @@ from goldgate.pools.sentences import (
     are_phrases,
     ends_with_question_mark,
     is_phrase,
-    question_share,
     read_as_questions,
     reads_as_question,
 )
@@ -44,6 +43,10 @@ def _list_items(blocks: list[Block], fields: Fields) -> list[Found]:
     lists = [found for found in _lists(blocks, fields) if found.asks or not _is_about_the_set(blocks, found)]
     if not lists:
         return []
+    quoted = sum(_quoted_items(blocks, found) for found in lists)
+    if 2 * quoted > sum(len(found.items) for found in lists):
+        # Where the messages stand in quotes, what has none is said to the tester.
+        lists = [found for found in lists if found.asks or _quoted_items(blocks, found)]
     # Bullets right beside numbered questions are remarks on them, and so the other way round.
     model = max(lists, key=lambda found: (found.asks, found.is_ordered))
     kept = []
@@ -83,6 +86,10 @@ def _is_about_the_set(blocks: list[Block], found: _List) -> bool:
     return not are_phrases(texts) or _most_match(_TERM_AND_MEANING, blocks, found)
 
 
+def _quoted_items(blocks: list[Block], found: _List) -> int:
+    return sum(bool(_QUOTED.match(blocks[item.start].text)) for item in found.items)
+
+
 def _most_match(pattern: re.Pattern[str], blocks: list[Block], found: _List) -> bool:
     matching = [item for item in found.items if pattern.match(blocks[item.start].text)]
     return 2 * len(matching) > len(found.items)
@@ -113,20 +120,22 @@ def _outermost(blocks: list[Block], candidates: list[Found]) -> list[Found]:
     """A list inside a question is a part of its notes; one inside a topic holds the questions."""
     ordered = sorted(candidates)
     kept: list[Found] = []
-    for found, following in zip(ordered, [*ordered[1:], None], strict=True):
+    for position, found in enumerate(ordered):
         if kept and found.start < kept[-1].end:
             continue
-        has_list = following is not None and following.start < found.end
-        if not (following and has_list and _is_topic(blocks, found, following)):
+        inner = [item for item in ordered[position + 1 : position + 3] if item.start < found.end]
+        if not (inner and _is_topic(blocks, found, inner)):
             kept.append(found)
     return kept
 
 
-def _is_topic(blocks: list[Block], outer: Found, inner: Found) -> bool:
-    if question_share([outer.text]):
+def _is_topic(blocks: list[Block], outer: Found, inner: list[Found]) -> bool:
+    """``inner`` is the first item or two inside it."""
+    if reads_as_question(outer.text) or _QUOTED.match(blocks[outer.start].text):
         return False
-    is_quoted = _QUOTED.match(blocks[inner.start].text) and not _QUOTED.match(blocks[outer.start].text)
-    return bool(is_quoted) or reads_as_question(inner.text) or not is_phrase(outer.text)
+    if reads_as_question(inner[0].text) or _QUOTED.match(blocks[inner[0].start].text):
+        return True
+    return len(inner) > 1 and not is_phrase(outer.text)
 
 
 def _headings(blocks: list[Block], fields: Fields) -> list[Found]:

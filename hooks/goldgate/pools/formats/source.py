@@ -20,9 +20,16 @@ _ROLES = {"HumanMessage": "user", "UserMessage": "user", "SystemMessage": "syste
 def source_tree(text: str, path: str) -> Tree:
     variables = _Variables()
     for expression in read_source(text, path):
-        variables.collect(expression.name, expression.value)
-        variables.collect_appended(expression.name, expression.value)
+        variables.collect(expression.name, _as_items_if_appended(expression.value))
     return variables.tree()
+
+
+def _as_items_if_appended(value: Value) -> Value:
+    """``x.append("…")`` as ``x += ["…"]``."""
+    if not isinstance(value, Call) or not value.function.endswith((".append", ".push")):
+        return value
+    items = [argument.value for argument in value.arguments if _has_literal_text(argument.value)]
+    return Items(items, value.place) if items else value
 
 
 class _Variables:
@@ -47,11 +54,6 @@ class _Variables:
             return
         for member in _members(value):
             self._collect_inside(name, value, member)
-
-    def collect_appended(self, name: str | None, value: Value) -> None:
-        """A string by itself counts only where it is added to a list."""
-        if name and name in self._found and isinstance(value, Literal) and isinstance(value.value, str):
-            self._found[name].append(Items([value], value.place))
 
     def _collect_call(self, call: Call) -> bool:
         """False for a call that is no record and gives no names to rows."""
