@@ -110,6 +110,19 @@ WHOLE = {
         f"it.each(['small', 'large'])('loads', run);\nit.each([[{C!r}, 'all done'], [{D!r}, 'so sorry']])('x', run);\n",
         [A, B, C, D],
     ),
+    "statements as keys.py": (f"RELEVANT = {{{C!r}: ['a.pdf'], {D!r}: ['b.pdf']}}\n", [C, D]),
+    "statements in tuples.py": (f"CASES = [('t1', {C!r}, 'cancel'), ('t2', {D!r}, 'refund')]\n", [C, D]),
+    "a history.json": ([{"history": [{"role": "user", "content": B}], "message": A}, {"message": C}], [A, C]),
+    "a rare usual name.json": (
+        [{"messages": [B], "user_message": A}, {"user_message": C}, {"user_message": D}],
+        [A, C, D],
+    ),
+    "documents.yaml": (f"question: {A}\n---\nquestion: {B}\n", [A, B]),
+    "lines.json": ("".join(json.dumps({"question": text}) + "\n" for text in (A, B)), [A, B]),
+    "an array.jsonl": (json.dumps([{"question": A}, {"question": B}], indent=1), [A, B]),
+    "answers below.txt": (f"{A}\n{NOTES[0]}\n\n{B}\n{NOTES[1]}\n", [A, B]),
+    "numbers and answers.txt": (f"1. {A}\n   Answer: Nine\n2. {C}\n   Answer: Done\n", [A, C]),
+    "lines.md": (f"# Set\n\n{A}\n{B}\n\n> {A}\n", [A, B, A]),
     "typed messages.json": (
         [{"messages": [{"type": "human", "content": text}, {"type": "ai", "content": "Why?"}]} for text in (A, C)],
         [A, C],
@@ -134,6 +147,11 @@ WITH_SKIPPED = {
     "a heading.md": (f"# Set\n## {A}\n## {C}\n## {B}\n", ["3"]),
     "a corpus.py": (f"QUESTIONS = {[A, B]}\nHARBOUR = {NOTES}\n", ["2"]),
     "a group.json": ({"set": {"easy": [A, B], "errors": [C]}}, ["1"]),
+    "a warm-up.py": (
+        f"CASES = [{{'query': {A!r}}}, {{'query': {B!r}}}]\nfirst = ask({{'query': 'Are you up?'}})\n",
+        ["2"],
+    ),
+    "titles.txt": (f"TIMES\n-----\n1. {A}\n\nThe piers\n1. {B}\n", ["1", "5"]),
     "totals.csv": (f"question,score\n{A},1\n{B},0\nTotal,1\nPass rate:,50%\n", ["4", "5"]),
     "a second title.xlsx": (
         sheet(["Question", "Answer"], [A, "x"], [], ["Piers"], ["Topic", "Query"], ["Mooring", B]),

@@ -1,5 +1,6 @@
 """Reading a pool, whatever its format."""
 
+import re
 from typing import TYPE_CHECKING
 
 from goldgate.core import filetypes, lfs, limits
@@ -11,6 +12,7 @@ from goldgate.pools.question import Fields, NoQuestionError, Reading
 if TYPE_CHECKING:
     from goldgate.pools.records.tree import Tree
 
+_MARKUP_OR_JSON = re.compile(r'\s*(?:<\?xml|<!DOCTYPE|<html|\{\s*"|\[\s*\{)')
 _NO_FIELDS = Fields()
 _SIZE_LIMITS = {FileType.JSON: limits.JSON_BYTES, FileType.YAML: limits.YAML_BYTES}
 _FORMATS = "CSV, a workbook, JSON, JSON Lines, YAML, TOML, Parquet, Markdown, text, Python, TypeScript or JavaScript"
@@ -57,7 +59,7 @@ def _read_format(kind: FileType, data: bytes, path: str, fields: Fields) -> Read
 
     if kind in (FileType.TEXT, FileType.UNKNOWN):
         text = _text(data, path)
-        if not text.lstrip().startswith(("<?xml", "<!DOCTYPE", "<html", '{"', "[{")):
+        if not _MARKUP_OR_JSON.match(text):
             return read_text_pool(text, path, fields)
     cause = "is in no format that questions are read from, and its lines are not questions"
     raise NoQuestionError(path, cause, f"Keep the pool as {_FORMATS}, with that suffix.")
@@ -68,10 +70,8 @@ def _tree(kind: FileType, data: bytes, path: str, fields: Fields) -> "Tree | Non
     from goldgate.pools.formats import structured
 
     match kind:
-        case FileType.JSON:
-            return structured.json_tree(_text(data, path), path)
-        case FileType.JSON_LINES:
-            return structured.json_lines_tree(_text(data, path), path)
+        case FileType.JSON | FileType.JSON_LINES:
+            return structured.json_tree(_text(data, path), path, as_lines=kind is FileType.JSON_LINES)
         case FileType.YAML:
             return structured.yaml_tree(_text(data, path), path)
         case FileType.TOML:

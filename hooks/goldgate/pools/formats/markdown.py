@@ -1,7 +1,7 @@
 """Pools in Markdown: labelled questions and tables; failing those, lists or headings."""
 
 from goldgate.pools import names
-from goldgate.pools.formats.labels import label_of
+from goldgate.pools.formats.labels import EMPHASIS, label_of
 from goldgate.pools.formats.markdown_blocks import Block, Kind, parse_blocks
 from goldgate.pools.formats.markdown_items import Found, covered_blocks, question_at, texts_of, without_trailing_note
 from goldgate.pools.formats.markdown_lists import unlabelled_questions
@@ -30,9 +30,22 @@ def read_markdown_pool(text: str, path: str, fields: Fields) -> Reading:
             tables = Reading(path)  # Beside labelled questions, a table without a usual column is about them.
         if not tables.questions:
             found = _better_of(found, unlabelled_questions(blocks, fields))
-    if not found and not tables.questions:
-        raise refusal or _no_question(path)
-    return _joined(blocks, found, tables, fields)
+    if found or tables.questions:
+        return _joined(blocks, found, tables, fields)
+    if reading := _one_on_each_line(blocks, path):
+        return reading
+    raise refusal or _no_question(path)
+
+
+def _one_on_each_line(blocks: list[Block], path: str) -> Reading | None:
+    """None unless nearly every line of the paragraphs asks."""
+    reading = Reading(path)
+    for block in blocks:
+        lines = block.text.replace(EMPHASIS, "").split("\n") if block.kind is Kind.PARAGRAPH else []
+        for number, line in enumerate(lines, block.line):
+            reading.add(Position(number), None, line)
+    texts = [question.text for question in reading.questions]
+    return reading if len(texts) > 1 and question_share(texts) >= 0.8 else None
 
 
 def _read_tables(blocks: list[Block], path: str, fields: Fields) -> tuple[Reading, NoQuestionError | None]:

@@ -1,6 +1,7 @@
 """Pools in JSON, JSON Lines, YAML, TOML and Parquet."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from goldgate.core.document import Document, KeyPath, value_at
@@ -11,21 +12,36 @@ from goldgate.pools.question import Position
 from goldgate.pools.records.tree import Tree
 
 
-def json_tree(text: str, path: str) -> Tree:
+def json_tree(text: str, path: str, as_lines: bool) -> Tree:
+    """Libraries write JSON Lines into .json files, and people an array into .jsonl, so the other form is tried too."""
+    named, other = (_lines_tree, _whole_tree) if as_lines else (_whole_tree, _lines_tree)
+    try:
+        return named(text, path)
+    except InputError:
+        with suppress(InputError):
+            return other(text, path)
+        raise
+
+
+def _whole_tree(text: str, path: str) -> Tree:
     return _document_tree(parse_json(text, path))
 
 
 def yaml_tree(text: str, path: str) -> Tree:
-    from goldgate.core.yamldoc import parse_yaml
+    from goldgate.core.yamldoc import parse_yaml_documents
 
-    return _document_tree(parse_yaml(text, path))
+    documents = parse_yaml_documents(text, path)
+    if len(documents) == 1:
+        return _document_tree(documents[0])
+    values = [document.value for document in documents]
+    return Tree(values, lambda keys: Position(documents[int(keys[0])].place(keys[1:]).line))
 
 
 def _document_tree(document: Document) -> Tree:
     return Tree(document.value, lambda keys: Position(document.place(keys).line))
 
 
-def json_lines_tree(text: str, path: str) -> Tree:
+def _lines_tree(text: str, path: str) -> Tree:
     records = []
     line_numbers = []
     for number, line in enumerate(text.split("\n"), 1):

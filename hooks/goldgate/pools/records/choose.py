@@ -1,6 +1,7 @@
 """Which sections of a pool hold its questions. The others are settings, answers, examples or the test's own code."""
 
 from goldgate.pools import names
+from goldgate.pools.records.guess import only_sentences
 from goldgate.pools.records.sections import Section
 from goldgate.pools.records.tree import Tree
 from goldgate.pools.sentences import (
@@ -21,24 +22,43 @@ def choose_sections(tree: Tree, sections: list[Section]) -> list[Section]:
         by_name = [section for section in possible if not section.guessed]
         if by_name:
             return by_name
-    if not possible:
-        return []
-
-    leading = [section for section in possible if _is_convincing(section)]
-    largest = max(possible, key=lambda section: len(section.texts))
-    if not leading or (not largest.is_plain and not largest.guessed and len(largest.texts) > 1):
-        leading.append(largest)
-    chosen = [section for section in possible if any(_belongs_with(tree, section, leader) for leader in leading)]
+    chosen = _with_their_kind(tree, possible) or _only_sentences(sections, possible)
     chosen += _same_guess(sections, chosen)
-    if not chosen:
-        # Nothing asks, in any wording that is known here, and the file has nothing else that could be meant.
-        chosen = [section for section in possible if section.name and _is_list_of_sentences(section)]
 
     undecided = [section for section in sections if section.rivals and not section.texts and not _is_aside(section)]
     if any(len(section.rivals[0].texts) > _size(chosen) for section in undecided):
         return []
     order = {section.keys: number for number, section in enumerate(sections)}
     return sorted(chosen, key=lambda section: order[section.keys])
+
+
+def _with_their_kind(tree: Tree, possible: list[Section]) -> list[Section]:
+    """The sections that convince by themselves, and those that are like them."""
+    if not possible:
+        return []
+    leading = [section for section in possible if _is_convincing(section)]
+    largest = max(possible, key=lambda section: len(section.texts))
+    if not leading or (not largest.is_plain and not largest.guessed and len(largest.texts) > 1):
+        leading.append(largest)
+    if tree.is_source:
+        # Beside a list, a record by itself is a call that the code makes, such as one to warm up.
+        leading = [section for section in leading if not _is_single_record(section)] or leading
+    return [section for section in possible if any(_belongs_with(tree, section, leader) for leader in leading)]
+
+
+def _only_sentences(sections: list[Section], possible: list[Section]) -> list[Section]:
+    """Where nothing asks in a wording that is known here, the sentences are all that can be meant."""
+    chosen = [section for section in possible if section.name and _is_list_of_sentences(section)]
+    for section in sections:
+        if section.texts or _is_aside(section) or names.says_no_question(section.name):
+            continue
+        if column := only_sentences(section.columns):
+            chosen.append(Section(section.keys, column.texts, column.field))
+    return chosen if all(section.is_plain for section in chosen) or len(chosen) == 1 else []
+
+
+def _is_single_record(section: Section) -> bool:
+    return not section.is_plain and len(section.texts) == 1 and len(section.texts[0].keys) == len(section.keys) + 1
 
 
 def _size(sections: list[Section]) -> int:
@@ -81,8 +101,7 @@ def _belongs_with(tree: Tree, section: Section, leader: Section) -> bool:
     if section.is_plain != leader.is_plain:
         return False
     if not section.is_plain:
-        is_single_record = len(section.texts) == 1 and len(section.texts[0].keys) == len(section.keys) + 1
-        return not section.fields.isdisjoint(leader.fields) and not is_single_record
+        return not section.fields.isdisjoint(leader.fields) and not _is_single_record(section)
     return _may_stand_alone(leader) and section.keys[:-1] == leader.keys[:-1]
 
 
@@ -111,9 +130,10 @@ def _may_stand_alone(section: Section) -> bool:
 def _same_guess(sections: list[Section], chosen: list[Section]) -> list[Section]:
     """The sections that have a guessed field too, but too few questions in it to be told by themselves."""
     guessed = {section.guessed for section in chosen}
+    known = {section.keys for section in chosen}
     more = []
     for section in sections:
-        if section.texts or _is_aside(section):
+        if section.texts or section.keys in known or _is_aside(section):
             continue
         for column in section.columns:
             if column.field in guessed and are_phrases(column.strings):

@@ -1,12 +1,12 @@
 """Which field of some records reads as questions, where none has a usual name."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from goldgate.core.document import KeyPath
 from goldgate.pools import names
 from goldgate.pools.records.texts import Text, is_message, texts_in
-from goldgate.pools.sentences import are_phrases, has_words, question_share, read_as_questions
+from goldgate.pools.sentences import are_phrases, are_sentences, has_words, question_share, read_as_questions
 
 _LONGEST_TYPICAL_MESSAGE = 400
 
@@ -62,8 +62,17 @@ def question_columns(columns: list[Column], records: int) -> list[Column]:
     return asking or [column for column in possible if _is_user_input(column)]
 
 
+def only_sentences(columns: Sequence[Column]) -> Column | None:
+    """The one column with sentences among labels and numbers, unless it is named or as long as a document."""
+    with_sentences = [column for column in columns if are_sentences(column.strings)]
+    if len(with_sentences) != 1:
+        return None
+    [column] = with_sentences
+    return column if len(column.texts) > 1 and _is_possible(column, 0) and _may_be_messages(column) else None
+
+
 def _is_possible(column: Column, records: int) -> bool:
-    if any(names.is_aside(key) for key in column.field.split(".")[:-1]) or names.says_answer(column.key):
+    if any(names.is_aside(key) for key in column.field.split(".")) or names.says_answer(column.key):
         return False
     if 2 * len(column.texts) < records or is_stock(column.strings):
         return False
@@ -83,10 +92,14 @@ def _has_question_marks(column: Column) -> bool:
 
 def _is_user_input(column: Column) -> bool:
     """``text`` is also what a corpus calls its documents, but those are longer."""
+    return names.says_input(column.key) and _may_be_messages(column)
+
+
+def _may_be_messages(column: Column) -> bool:
     if any(names.says_no_question(key) for key in column.field.split(".")):
         return False
     lengths = sorted(map(len, column.strings))
-    return names.says_input(column.key) and lengths[len(lengths) // 2] <= _LONGEST_TYPICAL_MESSAGE
+    return lengths[len(lengths) // 2] <= _LONGEST_TYPICAL_MESSAGE
 
 
 def is_stock(strings: list[str]) -> bool:

@@ -158,7 +158,7 @@ def _is_doubtful(texts: list[Text]) -> bool:
 
 
 def _is_better(others: list[Text], texts: list[Text]) -> bool:
-    """Whether ``texts``, for all their usual name, are ids, a stock prompt or SQL, and ``others`` the questions."""
+    """Whether ``texts``, under a usual name, are ids, a stock prompt, SQL or rare, and ``others`` the questions."""
     strings = [text.text for text in texts]
     other_strings = [text.text for text in others]
     if 2 * len(others) <= len(texts) or other_strings == strings or is_stock(other_strings):
@@ -167,7 +167,7 @@ def _is_better(others: list[Text], texts: list[Text]) -> bool:
         return not _are_ids(other_strings)
     if names.is_sure_name(texts[0].field):
         return False
-    if is_stock(strings):
+    if is_stock(strings) or len(others) > 2 * len(texts):
         return True
     is_named = names.question_rank(others[0].field) is not None or names.says_question(others[0].field)
     return is_named and question_share(strings) < 0.2 and question_share(other_strings) >= 0.6

@@ -19,7 +19,7 @@ def records_without_question(root: Any, texts: Sequence[Text]) -> Iterator[tuple
         with_question.update(text.keys[:depth] for depth in range(len(text.keys) + 1))
     fields = {names.bare(text.field.rpartition(".")[2]) for text in texts}
 
-    for keys in with_question:
+    for keys in with_question - {text.keys for text in texts}:
         for step, item in _items(value_at(root, keys), keys, with_question):
             if (*keys, step) not in with_question and _is_record(item):
                 yield (*keys, step), _reason(item, fields)

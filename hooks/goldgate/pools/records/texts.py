@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from goldgate.core.document import KeyPath
 from goldgate.pools import names
-from goldgate.pools.records.tree import is_keyed_by_ids
-from goldgate.pools.sentences import ends_with_question_mark, has_words, is_phrase
+from goldgate.pools.records.tree import Numbered, is_keyed_by_ids
+from goldgate.pools.sentences import end_with_question_marks, ends_with_question_mark, has_words, is_phrase, is_sentence
 
 _USERS = ("user", "human", "customer")
 _SPEAKERS = (*_USERS, "ai", "assistant", "system", "tool")
@@ -72,7 +72,15 @@ def _is_grouping(mapping: dict[str, Any], field: str) -> bool:
 
 
 def is_keyed_by_questions(mapping: dict[str, Any]) -> bool:
-    return 2 * sum(map(ends_with_question_mark, mapping)) > len(mapping)
+    if isinstance(mapping, Numbered):
+        return False  # Its keys are a table's headings.
+    keys = list(mapping)
+    return end_with_question_marks(keys) or (len(keys) > 1 and all(map(_is_message_text, keys)))
+
+
+def _is_message_text(key: str) -> bool:
+    """A key of several words, such as "Question asked by the user", may yet name a field."""
+    return is_sentence(key) and not names.says_question(key) and not names.says_answer(key)
 
 
 def _has_split_strings(items: list[Any]) -> bool:
