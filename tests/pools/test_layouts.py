@@ -66,6 +66,7 @@ WHOLE = {
         [A, B],
     ),
     "shifted.csv": (f"id,question,answer\n1,{A},x\ntopic,id,question,answer\npiers,2,{B},y\n", [A, B]),
+    "shifted, in Polish.csv": (f"Nr,Pytanie\n1,{A}\nTyp,Nr,Pytanie\nx,2,{B}\n", [A, B]),
     "a type called query.csv": (f"type,input\nquery,{A}\nquery,Timetable\n", [A, "Timetable"]),
     "two rows of headings.xlsx": (
         sheet(["No", "Input", "", "Output"], ["", "Persona", "Question", "Answer"], [1, "A new guest", A, "Nine"]),
@@ -76,7 +77,7 @@ WHOLE = {
     "one below another.csv": (f"Question,{A}\nAnswer,Nine\n\nQuestion,{B}\nAnswer,Members\n", [A, B]),
     "bars.txt": (f"# Run weekly.\n# id | topic | question\n1 | times | {A}\n# More\n2 | refunds | {C}\n", [A, C]),
     "a format.txt": (f"# Format: question | source\n{C} | a.pdf\n{D}\n{A} | b.pdf\n", [C, D, A]),
-    "tabs.txt": (f"{A}\tAt nine.\n{B}\tAny member.\n", [A, B]),
+    "tabs.txt": (f'"{A}"\tAt nine.\n{B}\tAny member.\n', [A, B]),
     "commas.txt": (f'id,question\n1,"{A}"\n', [A]),
     "one bar.txt": (f"{A}\nWhat does ls | wc print?\n{B}\n", [A, "What does ls | wc print?", B]),
     "tabs after numbers.txt": (f"1.\t{C}\n2.\t{D}\n", [C, D]),

@@ -64,7 +64,7 @@ class _Builder:
         self._items: list[Item] = []
         self._counter = 0
         self._at_item_start = False
-        self._previous = ""
+        self._previous = Token("", "", 0)
         self._rows: list[Row] = []
 
     def take(self, token: Token) -> None:
@@ -83,14 +83,12 @@ class _Builder:
             self._add(Kind.RULE, line, "")
         elif token.type == "html_block":
             self._take_paragraph(_without_tags(token.content), line)
-        elif token.type == "heading_close":
-            self.blocks[-1] = self.blocks[-1]._replace(level=int(token.tag[1]))
         elif token.type == "tr_open":
             self._rows.append(Row(line, []))
         elif token.type == "table_close":
             self.blocks.append(Block(Kind.TABLE, self._rows[0].number, "", tuple(self._items), rows=tuple(self._rows)))
             self._rows = []
-        self._previous = token.type
+        self._previous = token
 
     def _open(self, token: Token) -> None:
         self._counter += 1
@@ -101,10 +99,11 @@ class _Builder:
             self._lists.append(Item(self._counter, 0, is_ordered=token.type == "ordered_list_open"))
 
     def _take_inline(self, text: str, line: int) -> None:
-        if self._previous in ("th_open", "td_open"):
+        if self._previous.type in ("th_open", "td_open"):
             self._rows[-1].cells.append(text.replace(EMPHASIS, "").strip())
-        elif self._previous == "heading_open":
+        elif self._previous.type == "heading_open":
             self._add(Kind.HEADING, line, text)
+            self.blocks[-1] = self.blocks[-1]._replace(level=int(self._previous.tag[1]))
         else:
             self._take_paragraph(text, line)
 

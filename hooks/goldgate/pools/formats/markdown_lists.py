@@ -40,7 +40,8 @@ def unlabelled_questions(blocks: list[Block], fields: Fields) -> list[Found]:
 
 
 def _list_items(blocks: list[Block], fields: Fields) -> list[Found]:
-    lists = [found for found in _lists(blocks, fields) if found.asks or not _is_about_the_set(blocks, found)]
+    how_to = _under_how_to(blocks)
+    lists = [found for found in _lists(blocks, fields) if found.asks or not _is_about_the_set(blocks, found, how_to)]
     if not lists:
         return []
     quoted = sum(_quoted_items(blocks, found) for found in lists)
@@ -72,11 +73,11 @@ def _lists(blocks: list[Block], fields: Fields) -> list[_List]:
     return lists
 
 
-def _is_about_the_set(blocks: list[Block], found: _List) -> bool:
+def _is_about_the_set(blocks: list[Block], found: _List, how_to: set[int]) -> bool:
     """Whether a list that does not ask is a how-to, or notes such as ``Owner: QA``."""
     if _most_match(_QUOTED, blocks, found):
         return False
-    if any(map(names.says_how_to, _headings_above(blocks, found.items[0].start))):
+    if found.items[0].start in how_to:
         return True
     texts = texts_of(found.items)
     if 2 * sum(bool(_CODE_OR_ADDRESS.search(text)) for text in texts) > len(texts):
@@ -95,15 +96,18 @@ def _most_match(pattern: re.Pattern[str], blocks: list[Block], found: _List) -> 
     return 2 * len(matching) > len(found.items)
 
 
-def _headings_above(blocks: list[Block], index: int) -> list[str]:
-    """Those of the sections that hold a block. The file's title is about all of it, and so tells nothing."""
-    headings = []
-    level = 7
-    for block in reversed(blocks[:index]):
-        if block.kind is Kind.HEADING and block.level < level and not (block is blocks[0] and block.level == 1):
-            headings.append(block.text.replace(EMPHASIS, ""))
-            level = block.level
-    return headings
+def _under_how_to(blocks: list[Block]) -> set[int]:
+    """The blocks in sections whose heading says so. The file's title is about all of it, and so tells nothing."""
+    under = set()
+    level = 0
+    for index, block in enumerate(blocks):
+        if block.kind is Kind.HEADING and (not level or block.level <= level):
+            is_title = index == 0 and block.level == 1
+            is_how_to = names.says_how_to(block.text.replace(EMPHASIS, ""))
+            level = block.level if is_how_to and not is_title else 0
+        if level:
+            under.add(index)
+    return under
 
 
 def _stands_by_itself(blocks: list[Block], found: _List) -> bool:

@@ -54,10 +54,10 @@ def _merged(upper: Row, lower: Row) -> Row:
 
 def _is_new_header(header: Row, previous: Row, row: Row, fields: Fields) -> bool:
     """A record may have "query" for its type, so a header also needs a gap or title above it, or known names."""
-    if not names_a_column(row, fields) or not could_be_header(row):
+    headings = {names.bare(cell) for cell in header.cells} - {""}
+    same = Row(row.number, [cell for cell in row.cells if names.bare(cell[:500]) in headings])
+    if not (same.filled > 1 or names_a_column(row, fields)) or not could_be_header(row):
         return False
-    headings = {names.bare(cell) for cell in header.cells}
-    same = Row(row.number, [cell for cell in row.cells if names.bare(cell) in headings])
     if same.filled > 1 or names_a_column(same, fields):
         return True
     is_set_off = row.number > previous.number + 1 and not any("\n" in cell for cell in previous.cells)

@@ -12,6 +12,7 @@ from goldgate.pools.sentences import has_words
 _DELIMITERS = ("\t", "|")
 _COMMENT = re.compile(r"\s*#+\s+(?:[\w ]{1,20}:\s)?")
 """With words such as ``Format:`` before the headings."""
+_IN_QUOTES = re.compile(r'^"([^"]*)"$')
 _ONLY_A_MARKER = re.compile(r"\s*(?:[-*+•]|\w{0,3}\d+[.):])\t")
 
 
@@ -36,7 +37,8 @@ def columns_tree(text: str, path: str, fields: Fields) -> Tree | None:
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
-    return [cell.strip() for cell in line.strip().strip("|").split(delimiter)]
+    cells = line.strip().strip("|").split(delimiter)
+    return [_IN_QUOTES.sub(r"\1", cell.strip()).strip() for cell in cells]
 
 
 def _header(lines: dict[int, str], first: Row, delimiter: str, fields: Fields) -> Row | None:
