@@ -24,7 +24,14 @@ MAIN = {
     "golden-leak, 200 PDFs, later runs": partial(w.pdf_files, count=200, first=False),
     "golden-leak, 40 MB": partial(w.training_file, megabytes=40),
     "llm-params, 8 gates": partial(w.gates, count=8),
+    "llm-params, 5,000 source files": partial(w.source_files, count=5000),
     "all four hooks, one-file commit": w.one_file_commit,
+    "all four hooks, a Python site among 5,000 source files": partial(
+        w.one_file_commit, path="src/part0/module0.py", source_count=5000
+    ),
+    "all four hooks, a TypeScript site among 5,000 source files": partial(
+        w.one_file_commit, path="src/part0/module1.ts", source_count=5000
+    ),
 }
 SCALE = {
     "f4-schema, 100,000 layer files": partial(w.layer_files, count=100_000),

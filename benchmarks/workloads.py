@@ -15,6 +15,7 @@ from measure import Command
 
 PROJECT = Path(__file__).resolve().parent.parent
 LAYER_SCHEMA = str(PROJECT / "schemas/raw_evidence.schema.json")
+EXAMPLE_POLICY = "examples/prompts/production/llm_params_policy.json"
 Pair = tuple[Command, Command | None]
 
 
@@ -200,11 +201,47 @@ def gates(folder: Path, count: int) -> Pair:
     return Command(["llm-params"], folder), Command(["check-jsonschema", "--schemafile", "schema.json", *names], folder)
 
 
-def one_file_commit(folder: Path) -> Pair:
-    """A real `git commit` of a run, which is a file that f4-schema and golden-leak both check."""
+def write_application(folder: Path, count: int) -> None:
+    """Python and TypeScript files of about 5 KB. One in twenty calls a model, and as many only look as if they did."""
+    python = "def step_{0}(rows, limit={0}):\n    kept = [row for row in rows if row.size > limit]\n"
+    python += "    return {{'count': len(kept), 'mean': round(sum(kept) / len(rows), 2)}}\n\n\n"
+    typescript = "export function step{0}(rows: Row[], limit = {0}) {{\n"
+    typescript += "  const kept = rows.filter((row) => row.size > limit);\n  return pad(kept.slice(0, 10), 2);\n}}\n\n"
+    calls = [
+        "def ask(turns):\n    return client.create(model='gpt-4o', messages=turns, temperature=0.1)\n",
+        "export const ask = (prompt: string) => generateText({ model: openai('gpt-4o'), prompt, topP: 0.9 });\n",
+        "def find(vector):\n    return openai_index.query(vector=vector, top_k=5)\n",
+        "export const reading = { city: 'Oslo', temperature: 21.5, humidity: 40 };\n",
+    ]
+    for number in range(count):
+        suffix, function = ("ts", typescript) if number % 2 else ("py", python)
+        text = "".join(function.format(number + step) for step in range(32))
+        if number % 40 < len(calls):
+            text += calls[number % 40]
+        file = folder / f"src/part{number // 50}/module{number}.{suffix}"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
+
+    policy_file = folder / EXAMPLE_POLICY
+    policy = json.loads(policy_file.read_text())
+    policy |= {"scan": {"include": ["src/**"]}, "sites": {"src/**": {"temperature": {"max": 0.2}}}}
+    policy_file.write_text(json.dumps(policy | {"models": {"gpt-5*": {"forbid": ["temperature"]}}}))
+
+
+def source_files(folder: Path, count: int) -> Pair:
+    shutil.copytree(PROJECT / "examples", folder / "examples")
+    write_application(folder, count)
+    new_repository(folder)
+    commit(folder)
+    peer = Command(["grep", "-riE", "temperature|top_?[pk]", "src"], folder)
+    return Command(["llm-params", "--strict", "--policy", EXAMPLE_POLICY], folder), peer
+
+
+def one_file_commit(folder: Path, path: str = "examples/runs/html.json", source_count: int = 0) -> Pair:
+    """A real `git commit`. By default it is of a run, which is a file that f4-schema and golden-leak both check."""
     ours = [
         {"id": "f4-schema", "files": "/runs/"},
-        {"id": "llm-params", "args": ["--policy", "examples/prompts/production/llm_params_policy.json"]},
+        {"id": "llm-params", "args": ["--policy", EXAMPLE_POLICY]},
         {"id": "golden-leak"},
         {"id": "golden-lock"},
     ]
@@ -217,6 +254,8 @@ def one_file_commit(folder: Path) -> Pair:
         home = folder / name
         shutil.copytree(PROJECT / "examples", home / "examples")
         shutil.copy(PROJECT / "golden.lock", home)
+        if source_count:
+            write_application(home, source_count)
         config = {
             "repos": [{"repo": "local", "hooks": [each | {"name": each["id"], "language": "system"} for each in hooks]}]
         }
@@ -226,7 +265,7 @@ def one_file_commit(folder: Path) -> Pair:
         sh(home, "pre-commit", "install")
 
         def change(home: Path = home) -> None:
-            with (home / "examples/runs/html.json").open("a") as file:
+            with (home / path).open("a") as file:
                 file.write("\n")
             sh(home, "git", "add", "-A")
 

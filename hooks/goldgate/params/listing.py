@@ -52,7 +52,7 @@ def _listing(sources: list[Source], files: list[ScannedFile]) -> Listing:
         if source.error:
             findings.append(PARSE_ERROR.from_error(source.error))
     for file in files:
-        sets += [ListedSet(site.gate or site.name, site.gate, file.path, site.param_set) for site in file.sites]
+        sets += [ListedSet(site.gate or site.name, site.gate, file.path, site.written_here) for site in file.sites]
         findings += [unreadable_finding(error, blocks=False) for error in file.errors]
     return Listing(sets, Report(len(sources) + len(files), findings))
 

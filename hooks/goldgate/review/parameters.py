@@ -71,7 +71,7 @@ def _site_section(repo: Repo, policy: Policy, scan: Scan) -> dict[str, list[str]
         unguarded += [f"{file.path}  unreadable: {error.cause}" for error in file.errors]
         unknown = unknown_sites(scan, file)
         for site in file.sites:
-            line = f"{site.name}  {_common_values(site.param_set)}"
+            line = f"{site.name}  {_common_values(site.written_here)}"
             if site in unknown:
                 unguarded.append(f"(no entry) {line}")
             else:

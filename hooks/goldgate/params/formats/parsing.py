@@ -29,7 +29,7 @@ class Parsed(NamedTuple):
 def parse(file: str, path: str) -> Parsed:
     kind = file_type(path)
     if kind is FileType.JSON:
-        return _parse_json(read_text(file, path, limits.JSON_BYTES), path)
+        return parse_lenient_json(read_text(file, path, limits.JSON_BYTES), path)
     text = read_text(file, path, limits.YAML_BYTES)
     if kind is FileType.YAML:
         return _parse_yaml(text, path)
@@ -60,7 +60,8 @@ def _parse_yaml(text: str, path: str) -> Parsed:
         return Parsed(document, fault=fault, repeated=tuple(document.repeated))
 
 
-def _parse_json(text: str, path: str) -> Parsed:
+def parse_lenient_json(text: str, path: str) -> Parsed:
+    """Comments and trailing commas are read past."""
     from goldgate.core.jsondoc import parse_json
 
     try:

@@ -190,7 +190,11 @@ def _without_repeats(sites: list[Site]) -> list[Site]:
 def _other_keys(group: Group) -> dict[str, Param]:
     others = {}
     for setting in group.settings:
-        if parameter_key(setting.key) is None:
-            for param in setting.read().values[:1]:
-                others[snake_case(setting.key)] = param._replace(key=setting.key)
+        if parameter_key(setting.key) is not None:
+            continue
+        given = setting.read()
+        if given.collection:
+            others[snake_case(setting.key)] = Param("…", given.collection, unresolved=True, key=setting.key)
+        elif given.values:
+            others[snake_case(setting.key)] = given.values[0]._replace(key=setting.key)
     return others

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from goldgate.params.sites.code_values import CodeValues, entry_key, lookup
+from goldgate.params.sites.code_values import CodeValues, entry_key
 from goldgate.params.sites.groups import Group, Kind, Setting, holds_examples, holds_options
 from goldgate.params.sites.keys import parameter_key
+from goldgate.params.sites.lookups import lookup
 from goldgate.params.sites.words import GENERATION, NEAR_GENERATION, is_model_name, names_a_provider, words
 from goldgate.syntax import terms
 from goldgate.syntax.names import dotted_name, last_name

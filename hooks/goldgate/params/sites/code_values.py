@@ -1,39 +1,33 @@
 """What an expression gives to a parameter: its literal, or the default that it falls back on."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from goldgate.params.model import Param
 from goldgate.params.sites.groups import Given
-from goldgate.params.sites.keys import parameter_key
-from goldgate.params.sites.words import is_model_name, words
+from goldgate.params.sites.keys import is_table_of_values, parameter_key
+from goldgate.params.sites.lookups import (
+    DEFAULT_KEYS,
+    FALLBACKS,
+    key_read_by,
+    lookup,
+    named_default,
+    reads_the_environment,
+)
+from goldgate.params.sites.words import is_model_name
 from goldgate.syntax import terms
 from goldgate.syntax.constants import Constants
 from goldgate.syntax.names import dotted_name, last_name, root_of
 from goldgate.syntax.program import Program
 from goldgate.syntax.terms import Access, Invocation, Name, Operation, Scalar, Term
 
-_FALLBACKS = ("??", "||", "or")
 _BRANCHES = {"if": (0, 2), "?": (1, 2)}
 _TAKE_THE_VALUE_FIRST = frozenset(
-    "Body Decimal Field Form Number Option Query String default float float32 int optional parseFloat parseInt ref "
-    "round signal str useRef useState writable".split()
-)
-_DEFAULT_KEYS = ("default", "defaultValue", "default_value", "fallback", "value", "initial")
-_LOOKUP_WORDS = frozenset(
-    "cfg conf config env environ get getattr getenv option pop setdefault setting storage".split()
+    "Body Decimal Field Form Number Option Query State String default float float32 int optional parseFloat parseInt "
+    "ref round signal str useRef useState writable".split()
 )
 _LIMITERS = ("clamp", "max", "min", "Math.max", "Math.min")
 _TYPES = frozenset("any column double field float int integer number real".split())
-_SLIDER_VALUE_POSITION = 3
 _MOST_STEPS = 200
-
-
-class Lookup(NamedTuple):
-    """``get("key", default)``, ``owner.key ?? default`` and their like."""
-
-    key: str
-    default: Term
 
 
 class CodeValues:
@@ -55,7 +49,8 @@ class CodeValues:
         if computed or (unknown and not values):
             first = (computed or unknown)[0]
             values.append(Param(_outline(first), self._source.place(first.start), unresolved=True))
-        return Given(values, is_passed_on=not computed)
+        is_collection = isinstance(self.followed(term), terms.Object | terms.Array)
+        return Given(values, not computed, self._source.place(term.start) if is_collection else None)
 
     def followed(self, term: Term) -> Term:
         """What a constant of this file, or a member of one, is given. Any other term as it is."""
@@ -102,7 +97,7 @@ class CodeValues:
 
 def _default_of_operation(term: Term) -> Term | None:
     """``b`` of ``a ?? b``, unless that is null and so no default after all."""
-    if not isinstance(term, Operation) or term.operator not in _FALLBACKS:
+    if not isinstance(term, Operation) or term.operator not in FALLBACKS:
         return None
     last = term.operands[-1]
     return None if isinstance(last, Scalar) and last.value is None else last
@@ -110,7 +105,7 @@ def _default_of_operation(term: Term) -> Term | None:
 
 def _alternatives(term: Term) -> list[Term] | None:
     """None if the term is the value itself."""
-    if isinstance(term, Operation) and term.operator in _FALLBACKS:
+    if isinstance(term, Operation) and term.operator in FALLBACKS:
         return term.operands
     if isinstance(term, Operation) and term.operator in _BRANCHES:
         return [term.operands[position] for position in _BRANCHES[term.operator]]
@@ -119,31 +114,37 @@ def _alternatives(term: Term) -> list[Term] | None:
     if isinstance(term, Invocation):
         default = _default_of_call(term)
         return None if default is None else [default]
-    if isinstance(term, terms.Object):
-        return [entry.term for entry in term.entries if entry_key(entry) in _DEFAULT_KEYS][:1]
+    if isinstance(term, terms.Object | terms.Array):
+        return _values_of_table(term)
+    if isinstance(term, terms.Opaque) and term.defines == terms.Function([]):
+        return term.parts[-1:] or None
     return None
+
+
+def _values_of_table(table: terms.Object | terms.Array) -> list[Term]:
+    entries = table.entries if isinstance(table, terms.Object) else [terms.Entry(None, item) for item in table.items]
+    for entry in entries:
+        if entry_key(entry) in DEFAULT_KEYS:
+            return [entry.term]
+    keys = [entry_key(entry) or "" for entry in entries]
+    values = [entry.term.value if isinstance(entry.term, Scalar) else None for entry in entries]
+    return [entry.term for entry in entries] if is_table_of_values(keys, values) else []
 
 
 def _default_of_call(call: Invocation) -> Term | None:
     by_position = [entry.term for entry in call.arguments if entry.key is None]
     name = last_name(call.callee) or ""
-    if named := _named_default(call):
+    if named := named_default(call):
         return named
     if name in _TAKE_THE_VALUE_FIRST and by_position:
         first = by_position[0]
         # A slider's state is a list of one.
         return first.items[0] if isinstance(first, terms.Array) and len(first.items) == 1 else first
-    if name in ("slider", "number_input") and len(by_position) > _SLIDER_VALUE_POSITION:
-        return by_position[_SLIDER_VALUE_POSITION]
     if found := lookup(call):
         return found.default
     if len(by_position) == 1 and isinstance(by_position[0], Scalar) and is_model_name(by_position[0].value):
         return by_position[0]
     return _default_in_chain(call)
-
-
-def _named_default(call: Invocation) -> Term | None:
-    return next((entry.term for entry in call.arguments if entry.key in _DEFAULT_KEYS), None)
 
 
 def _default_in_chain(term: Term) -> Term | None:
@@ -153,56 +154,6 @@ def _default_in_chain(term: Term) -> Term | None:
         if isinstance(term, Invocation) and (last_name(term.callee) == "default" or lookup(term)):
             return term
     return None
-
-
-def lookup(term: Term) -> Lookup | None:
-    if isinstance(term, Operation) and term.operator in _FALLBACKS:
-        key = _key_read_by(term.operands[-2])
-        return Lookup(key, term.operands[-1]) if key else None
-    if not isinstance(term, Invocation):
-        return None
-
-    by_position = [entry.term for entry in term.arguments if entry.key is None]
-    default = _named_default(term)
-    if default is None and len(by_position) >= 2:
-        default = by_position.pop()
-    if default is None or not by_position:
-        return None
-    if _reads_the_environment(by_position[0]):
-        return Lookup(_key_read_by(by_position[0]) or "", default)
-    return _lookup_by_name(term, by_position, default)
-
-
-def _lookup_by_name(call: Invocation, arguments: list[Term], default: Term) -> Lookup | None:
-    names = [name.value for name in arguments if isinstance(name, Scalar) and isinstance(name.value, str)]
-    for name in names:
-        if name.startswith("--"):
-            return Lookup(name.lstrip("-").partition(" ")[0], default)
-    if not names:
-        return None
-    is_variable = names[-1].isupper() and "_" in names[-1]
-    if is_variable or not _LOOKUP_WORDS.isdisjoint(words(last_name(call.callee) or "")):
-        return Lookup(names[-1], default)
-    return None
-
-
-def _key_read_by(term: Term) -> str | None:
-    """``b`` for ``a.b``, ``a.get("b")`` and ``Number(a.b)``."""
-    while isinstance(term, Invocation) and term.arguments:
-        is_getattr = last_name(term.callee) == "getattr" and len(term.arguments) > 1
-        term = term.arguments[1 if is_getattr else 0].term
-    if isinstance(term, Scalar):
-        return term.value if isinstance(term.value, str) else None
-    return last_name(term)
-
-
-def _reads_the_environment(term: Term) -> bool:
-    if isinstance(term, Invocation):
-        term = term.callee
-    if isinstance(term, Access) and not isinstance(term.key, str):
-        term = term.owner
-    steps = (dotted_name(term) or "").split(".")
-    return not {"env", "environ", "getenv"}.isdisjoint(steps)
 
 
 def _literal(term: Term) -> Scalar | None:
@@ -218,11 +169,11 @@ def _literal(term: Term) -> Scalar | None:
 
 def _is_passed_on(term: Term) -> bool:
     """Whether it only hands on a value that is written elsewhere, or only declares its type."""
-    if _reads_the_environment(term):
+    if reads_the_environment(term):
         return False
     if isinstance(term, Access) and last_name(term) is None:
         term = term.owner
-    return _declares_a_type(term) or parameter_key(_key_read_by(term) or "") is not None
+    return _declares_a_type(term) or parameter_key(key_read_by(term) or "") is not None
 
 
 def _declares_a_type(term: Term) -> bool:
@@ -250,4 +201,6 @@ def _outline(term: Term) -> str:
 def entry_key(entry: terms.Entry) -> str | None:
     if isinstance(entry.key, Scalar) and isinstance(entry.key.value, str):
         return entry.key.value
+    if isinstance(entry.key, Access) and isinstance(entry.key.key, str):
+        return entry.key.key  # A member of an enumeration, such as Params.TEMPERATURE.
     return entry.key if isinstance(entry.key, str) else None

@@ -12,6 +12,7 @@ from goldgate.core.lines import Lines
 from goldgate.core.yamlscalars import Tagged
 from goldgate.params.model import Param
 from goldgate.params.sites.groups import Given, Group, Kind, Setting, holds_examples, holds_options
+from goldgate.params.sites.keys import is_table_of_values
 
 _VARIABLE = re.compile(
     r"""(?mx) ^[ \t]*+ (?:export[ \t]++)? (?P<key>[\w.-]++) [ \t]*+ = [ \t]*+
@@ -30,9 +31,9 @@ _MOST_KEYS = 5000
 def parse_documents(text: str, path: str) -> list[Document]:
     kind = file_type(path)
     if kind is FileType.JSON:
-        from goldgate.core.jsondoc import parse_json
+        from goldgate.params.formats.parsing import parse_lenient_json
 
-        return [parse_json(text, path)]
+        return [parse_lenient_json(text, path).document]
     if kind is FileType.TOML:
         from goldgate.core.tomldoc import parse_toml
 
@@ -100,9 +101,18 @@ def _given_at(document: Document, keys: KeyPath, value: Any) -> Given:
         for key in ("default", "value"):
             if key in value:
                 return _given_at(document, (*keys, key), value[key])
+    if isinstance(value, dict | list):
+        return _given_by_table(document, keys, value)
     if not isinstance(value, str | int | float):
         return Given([])
     return _given(value, document.place(keys))
+
+
+def _given_by_table(document: Document, keys: KeyPath, table: dict[str, Any] | list[Any]) -> Given:
+    members: dict[Any, Any] = table if isinstance(table, dict) else dict(enumerate(table))
+    if not is_table_of_values(map(str, members), members.values()):
+        return Given([], collection=document.place(keys))
+    return Given([Param(value, document.place((*keys, key))) for key, value in members.items()])
 
 
 def _given(value: Any, place: Place) -> Given:

@@ -1,5 +1,6 @@
 """The sites of a JSON, YAML, TOML or dotenv file."""
 
+import re
 from collections.abc import Collection
 
 from goldgate.core import limits
@@ -25,10 +26,19 @@ def read_configuration(path: str, data: bytes, names: Collection[str]) -> Scanne
         found = Assembler(path, text, "dotenv").file([group])
         return found._replace(scopes=_variables(path, [group], names))
 
-    documents = [document for document in parse_documents(text, path) if not _is_a_policy(document)]
+    documents = [document for document in _parse(text, path) if not _is_a_policy(document)]
     groups = [group for document in documents for group in document_groups(document)]
     found = Assembler(path, text, file_type(path).name.lower()).file(groups)
     return found._replace(scopes=_variables(path, groups, names) | _key_paths(documents, names))
+
+
+def _parse(text: str, path: str) -> list[Document]:
+    """The error does not quote the file: a password that starts with a star is a broken alias in YAML."""
+    try:
+        return parse_documents(text, path)
+    except InputError as error:
+        cause = re.sub(r'".{2,}"', '"…"', error.cause)
+        raise InputError(path, cause, error.line, error.column, error.hint) from None
 
 
 def _is_a_policy(document: Document) -> bool:

@@ -6,10 +6,10 @@ from functools import cached_property
 from goldgate.params.model import Param
 from goldgate.params.sites import words as vocabulary
 from goldgate.params.sites.groups import Group, Kind
-from goldgate.params.sites.keys import PENALTIES, Key, parameter_key
+from goldgate.params.sites.keys import HIGHEST_TEMPERATURE, PENALTIES, Key, parameter_key
 from goldgate.params.sites.words import is_model_name, names_a_provider, words
 
-_HIGHEST_USUAL_TEMPERATURE = 2
+_MORE_THAN_RETRIEVERS_FETCH = 32
 _REQUEST_KEYS = frozenset("messages contents system_prompt system_instruction anthropic_version do_sample".split())
 _ONLY_FOR_SAMPLING = frozenset(["top p", "topp", "min_p", "minP", *(name.replace("_", " ") for name in PENALTIES)])
 _ONLY_FOR_GENERATION = frozenset(
@@ -66,7 +66,7 @@ class Surroundings:
         if key.parameter == "max_tokens":
             return self._accepts_token_limit(key)
         if key.parameter == "top_k":
-            return self._accepts_top_k(key)
+            return self._accepts_top_k(key, value)
         if key.parameter == "seed":
             return self._accepts_seed(key)
         if key.parameter == "sampling_n":
@@ -74,8 +74,8 @@ class Surroundings:
         return not value.unresolved or self._shows_model(key)
 
     def _accepts_temperature(self, key: Key, value: Param) -> bool:
-        is_usual = not value.unresolved and 0 <= value.value <= _HIGHEST_USUAL_TEMPERATURE
-        if key.spelling == "temp":
+        is_usual = not value.unresolved and 0 <= value.value <= HIGHEST_TEMPERATURE
+        if key.spelling not in ("temperature", "temperatures"):
             return self._accepts_temp(key, value, is_usual)
         if is_usual and self._shows_model(key):
             return True
@@ -83,14 +83,15 @@ class Surroundings:
             return False
         if not is_usual:
             return self._shows_model(key) or (value.unresolved and self._suggests_model(key))
+        # Every usual value is treated alike, or raising one could hide its site.
         if self._subject.names_a_provider:
             return True
         if self._subject.is_other_temperatures:
-            return False
-        return self._suggests_model(key) or self._subject.may_be_models or (0 < value.value < 1 and not key.qualifier)
+            return self._group.kind is Kind.CALL and self._suggests_model(key)
+        return not key.qualifier or self._suggests_model(key) or self._subject.may_be_models
 
     def _accepts_temp(self, key: Key, value: Param, is_usual: bool) -> bool:
-        """Most often it means "temporary"."""
+        """Most often "temp" means "temporary", and for other languages no words tell the weather."""
         if self._is_other_temperature():
             return False
         if key.is_last and _is_sure_name(key.qualifier):
@@ -116,10 +117,8 @@ class Surroundings:
             return True
         return self._suggests_model(key) and (self._is_one_thing or self._subject.names_a_provider)
 
-    def _accepts_top_k(self, key: Key) -> bool:
-        if (key.qualifier | self._holder_words) & vocabulary.RETRIEVAL - {"rag"}:
-            return False
-        if key.qualifier & vocabulary.RETRIEVAL:
+    def _accepts_top_k(self, key: Key, value: Param) -> bool:
+        if key.qualifier & vocabulary.RETRIEVAL or self._holder_words & vocabulary.RETRIEVAL - {"rag"}:
             return False
         if _is_sure_name(key.qualifier - {"chat", "judge"}):
             return True
@@ -127,12 +126,17 @@ class Surroundings:
             return self._stands_beside_top_p(key)
         if self._spellings & _ONLY_FOR_SAMPLING or "do_sample" in self._neighbours:
             return True
-        if not self._is_one_thing or key.family:
+        if key.family or self._group.kind is Kind.FILE:
             return False
-        if self._is_request() and "model" in self._parameters:
+        if self._has_sampling() and not value.unresolved and value.value >= _MORE_THAN_RETRIEVERS_FETCH:
+            return True
+        return self._is_one_thing and self._is_sent_to_a_model()
+
+    def _is_sent_to_a_model(self) -> bool:
+        if self._spellings & _ONLY_FOR_GENERATION or (self._is_request() and "model" in self._parameters):
             return True
         is_generation = names_a_provider(self._holder) or bool(self._holder_words & {"generation", "sampling"})
-        return is_generation and bool(self._parameters - {"top_k"})
+        return is_generation and len(self._parameters) > 1
 
     def _accepts_seed(self, key: Key) -> bool:
         if not key.is_last or (key.qualifier | self._holder_words) & vocabulary.OTHER_SEEDS:
@@ -169,10 +173,16 @@ class Surroundings:
         return "model" in self._parameters or "prompt" in self._neighbours
 
     def _is_request(self) -> bool:
-        return self._is_one_thing and bool(self._neighbours & _REQUEST_KEYS)
+        if not self._is_one_thing:
+            return False
+        return bool(self._neighbours & _REQUEST_KEYS) or self._neighbours >= {"model", "prompt"}
 
     def _is_client(self) -> bool:
-        return self._group.kind is Kind.CALL and "model" in self._parameters and names_a_provider(self._holder)
+        if self._spellings & _ONLY_FOR_GENERATION:
+            return True
+        if not names_a_provider(self._holder):
+            return False
+        return "model" in self._parameters or bool(self._holder_words & {"bind", "chat", "invoke"})
 
     def _has_sampling(self) -> bool:
         if self._spellings & _ONLY_FOR_SAMPLING:
@@ -189,9 +199,10 @@ class Surroundings:
         """A list of what models can do gives their limits, and asks for nothing."""
         if self._group.kind is Kind.FILE or self._group.kind is Kind.CLASS:
             return False
-        if self._group.kind is Kind.MAPPING and is_model_name(self._group.holder):
+        if self._group.kind is Kind.MAPPING and is_model_name(self._group.holder.rpartition(" ")[2]):
             return True
-        return self._is_one_thing and bool(self._neighbour_words & vocabulary.OTHER_TOKEN_LIMITS - {"input"})
+        own_words = _words_of(setting.key for setting in self._group.settings)
+        return self._is_one_thing and bool(own_words & vocabulary.OTHER_TOKEN_LIMITS - {"history", "input"})
 
     def _stands_beside_top_p(self, key: Key) -> bool:
         keys = [parameter_key(setting.key) for setting in self._group.settings]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from enum import Enum, auto
 from typing import NamedTuple
 
+from goldgate.core.findings import Place
 from goldgate.params.model import Param
 from goldgate.params.sites.words import words
 
@@ -18,9 +19,11 @@ class Given(NamedTuple):
     """What a key is given."""
 
     values: list[Param]
-    """One for each branch; none for null, a list or a mapping."""
+    """One for each branch, or for each number of a table of values. None for null, and for any other list or mapping."""
     is_passed_on: bool = False
     """The value comes from a name for the same parameter, as in ``temperature=self.temperature``."""
+    collection: Place | None = None
+    """Where it stands, if it is a list or a mapping."""
 
 
 class Setting(NamedTuple):

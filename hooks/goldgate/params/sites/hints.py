@@ -10,7 +10,7 @@ from goldgate.params.sites.words import names_a_provider
 
 # Each pattern starts with a literal, which `re` finds far sooner than any of several alternatives.
 _SURE = (
-    rb"temperature",
+    rb"temperatur[ae]",
     rb"top[_-]?p(?![a-z])",
     rb"penalty(?:(?<=[eynt]penalty)|(?<=[eynt][_-]penalty))",
     rb"max[_-]?(?:(?:output|completion|new|response)[_-]?)?(?:token|gen[_-]?len)",

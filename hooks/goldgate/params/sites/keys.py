@@ -1,16 +1,20 @@
 """Which parameter a name stands for, if any: ``topP``, ``LLM_TEMPERATURE``, ``replyTemp``."""
 
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from goldgate.params.redact import is_secret
 from goldgate.params.sites.words import BOUNDS, GENERIC, NOT_VALUES, OTHER_TEMPERATURES, words
 
+HIGHEST_TEMPERATURE = 2
 PENALTIES = ("frequency_penalty", "presence_penalty", "repetition_penalty", "repeat_penalty")
 
 # The first that a name contains counts.
 _SPELLINGS = {
     "temperature": "temperature",
+    "temperatures": "temperature",
+    "temperatura": "temperature",
     "top p": "top_p",
     "topp": "top_p",
     "top k": "top_k",
@@ -78,3 +82,13 @@ def parameter_key(name: str) -> Key | None:
             return None
         return Key(parameter, spelling, qualifier, is_last=not after)
     return None
+
+
+def is_table_of_values(keys: Iterable[str], values: Collection[object]) -> bool:
+    """True for temperatures by task, or a list of them to try out. False for a range and for readings."""
+    numbers = [value for value in values if isinstance(value, int | float)]
+    if len(numbers) != len(values) or not all(0 <= number <= HIGHEST_TEMPERATURE for number in numbers):
+        return False
+    if any(BOUNDS.intersection(words(key)) or parameter_key(key) for key in keys):
+        return False
+    return any(number % 1 for number in numbers)

@@ -33,6 +33,12 @@ class Site(NamedTuple):
         return [param for name, param in self.param_set.params.items() if name != "model" and not param.unresolved]
 
     @property
+    def written_here(self) -> ParamSet:
+        """Without what it only hands on."""
+        params = {name: param for name, param in self.param_set.params.items() if name not in self.passed_on}
+        return self.param_set._replace(params=params)
+
+    @property
     def computes_a_value(self) -> bool:
         params = self.param_set.params
         return any(params[name].unresolved for name in params.keys() - self.passed_on - {"model"})

@@ -28,10 +28,11 @@ NEAR_GENERATION = _set(
 """These are common around a model, and elsewhere too."""
 
 OTHER_TEMPERATURES = _set(
-    "air ambient anneal annealing avg battery body boiling calibration celsius city climate color colour contrastive "
-    "cooling cpu degrees dew distill distillation fahrenheit forecast fridge gpu gumbel heart heating humidity indoor "
-    "infonce kelvin latitude logit logits loss moisture outdoor outside oven patient precipitation pressure pulse "
-    "rain rainfall room sensor sensors softmax soil thermal thermostat unit units vitals voltage water weather wind"
+    "air ambient anneal annealing avg battery body boiling calibration celsius city climate color colour conditions "
+    "contrastive cooling cpu degrees dew distill distillation fahrenheit forecast fridge gpu gumbel heart heating "
+    "humidity indoor infonce kelvin latitude logit logits loss moisture outdoor outside oven patient precipitation "
+    "pressure pulse rain rainfall room sensor sensors softmax soil thermal thermostat unit units vitals voltage "
+    "water weather wind"
 )
 
 RETRIEVAL = _set(

@@ -1,0 +1,90 @@
+"""Expressions that look a value up by its key, and fall back on a default."""
+
+from typing import NamedTuple
+
+from goldgate.params.sites.words import words
+from goldgate.syntax.names import dotted_name, last_name
+from goldgate.syntax.terms import Access, Invocation, Operation, Scalar, Term
+
+FALLBACKS = ("??", "||", "or")
+DEFAULT_KEYS = ("default", "defaultValue", "default_factory", "default_value", "fallback", "initial", "val", "value")
+_LOOKUP_WORDS = frozenset(
+    "cfg conf config env environ get getattr getenv option pop setdefault setting storage".split()
+)
+_CONTROLS = ("slider", "number_input")
+_CONTROL_VALUE_POSITION = 3
+
+
+class Lookup(NamedTuple):
+    """``get("key", default)``, ``owner.key ?? default`` and their like."""
+
+    key: str
+    default: Term
+
+
+def named_default(call: Invocation) -> Term | None:
+    return next((entry.term for entry in call.arguments if entry.key in DEFAULT_KEYS), None)
+
+
+def lookup(term: Term) -> Lookup | None:
+    if isinstance(term, Operation) and term.operator in FALLBACKS:
+        key = key_read_by(term.operands[-2])
+        return Lookup(key, term.operands[-1]) if key else None
+    if not isinstance(term, Invocation):
+        return None
+
+    by_position = [entry.term for entry in term.arguments if entry.key is None]
+    default = named_default(term)
+    if (last_name(term.callee) or "").lower() in _CONTROLS:
+        return _control(term, by_position, default)
+    if default is None and len(by_position) >= 2:
+        default = by_position.pop()
+    if default is None or not by_position:
+        return None
+    if reads_the_environment(by_position[0]):
+        return Lookup(key_read_by(by_position[0]) or "", default)
+    return _lookup_by_name(term, by_position, default)
+
+
+def _control(call: Invocation, by_position: list[Term], default: Term | None) -> Lookup | None:
+    """A slider's label says what it sets, and its first value is the default."""
+    if default is None and len(by_position) > _CONTROL_VALUE_POSITION:
+        default = by_position[_CONTROL_VALUE_POSITION]
+    if default is None:
+        return None
+    for label in [entry.term for entry in call.arguments if entry.key == "label"] + by_position[:1]:
+        if isinstance(label, Scalar) and isinstance(label.value, str):
+            return Lookup("_".join(words(label.value.partition("(")[0])), default)
+    return Lookup("", default)
+
+
+def _lookup_by_name(call: Invocation, arguments: list[Term], default: Term) -> Lookup | None:
+    names = [name.value for name in arguments if isinstance(name, Scalar) and isinstance(name.value, str)]
+    for name in names:
+        if name.startswith("--"):
+            return Lookup(name.lstrip("-").partition(" ")[0], default)
+    if not names:
+        return None
+    is_variable = names[-1].isupper() and "_" in names[-1]
+    if is_variable or not _LOOKUP_WORDS.isdisjoint(words(last_name(call.callee) or "")):
+        return Lookup(names[-1], default)
+    return None
+
+
+def key_read_by(term: Term) -> str | None:
+    """``b`` for ``a.b``, ``a.get("b")`` and ``Number(a.b)``."""
+    while isinstance(term, Invocation) and term.arguments:
+        is_getattr = last_name(term.callee) == "getattr" and len(term.arguments) > 1
+        term = term.arguments[1 if is_getattr else 0].term
+    if isinstance(term, Scalar):
+        return term.value if isinstance(term.value, str) else None
+    return last_name(term)
+
+
+def reads_the_environment(term: Term) -> bool:
+    if isinstance(term, Invocation):
+        term = term.callee
+    if isinstance(term, Access) and not isinstance(term.key, str):
+        term = term.owner
+    steps = (dotted_name(term) or "").split(".")
+    return not {"env", "environ", "getenv"}.isdisjoint(steps)
