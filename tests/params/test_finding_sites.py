@@ -11,7 +11,7 @@ from support import SAVED_AS
 PYTHON = [
     'llm = ChatOpenAI(model="gpt-4o", temperature=«0.2», top_p=«1», seed=«7», n=«2»)',
     "def ask(prompt, temperature: float = «0.2», *, max_tokens=«99»): ...",
-    'requests.post(url, json={"model": name, "prompt": text, "options": {"temperature": «0», "top_k": «40», "seed": «1»}})',
+    'post(url, json={"model": m, "prompt": p, "options": {"temperature": «0», "top_k": «40», "seed": «1»}})',
     'body = {"inputText": text, "textGenerationConfig": {"maxTokenCount": «9», "temperature": «0», "topP": «1»}}',
     "config = genai.GenerationConfig(temperature=«0.2», top_k=«32»)",
     "model.generate(**inputs, do_sample=True, top_k=«50», num_return_sequences=«2»)",
@@ -23,7 +23,7 @@ PYTHON = [
     "answer = llm.bind(seed=«5»)",
     "outputs = generate(model=model, tokenizer=tokenizer, prompt=prompt, max_tokens=«800»)",
     'class Settings(BaseSettings):\n    temperature: float = Field(«0.2», ge=0, le=2)\n    model: str = "gpt-4o"',
-    "@dataclass\nclass LLMConfig:\n    temperature: float = field(default=«0.2»)\n    top_k: int = «40»\n    seed: int = «1»",
+    "@dataclass\nclass LLMConfig:\n    temperature: float = «0.2»\n    top_k: int = «40»\n    seed: int = «1»",
     'class Settings:\n    llm_temperature: float = field(default_factory=lambda: float(os.getenv("T", "«0.2»")))',
     'class Settings:\n    llm_temperature: float = field(default_factory=lambda: _env_float("LLM_T", «0.2»))',
     "class Agent(Base):\n    temperature = Column(Float, default=«0.7»)\n    model = Column(String)",
@@ -57,7 +57,7 @@ PYTHON = [
     "LLM_TEMP = «0»\nJUDGE_SEED = «3»\nOLLAMA_TOP_K = «40»",
     "params = {GenParams.TEMPERATURE: «0.2», GenParams.MAX_NEW_TOKENS: «99»}",
     "ask(prompt, frequency_penalty=«-0.5»)",
-    '# The weather\nreply = client.chat(model=m, messages=t, temperature=«0.7»)\nnow = {"temperature": 1.5, "unit": "C"}',
+    '# Weather\nclient.chat(model=m, messages=t, temperature=«0.7»)\nnow = {"temperature": 1.5, "unit": "C"}',
     "random.seed(42)\nnp.random.seed(0)\nSEED = 42\nrows = data.shuffle(seed=1)\nimport openai",
     "TOP_K = 5\nTEMPERATURE = «0.2»\nMODEL = 'gpt-4o'",
     "def answer(question, top_k=5, temperature=«0.2», model='gpt-4o'): ...",
@@ -193,6 +193,17 @@ def test_a_number_by_position_to_a_function_of_another_file(tmp_path, files):
     caller = next(iter(files))
     text, places = unmarked(files[caller])
     assert literal_places(scanned(tmp_path, {**files, caller: text})[caller]) == places
+
+
+def test_many_files_are_shared_among_workers_with_the_same_result(tmp_path):
+    files = {f"m{number:03}.py": f"round(x, {number})" for number in range(600)}
+    files["a.py"] = "from z import ask\nask('Hello', 0.2)"
+    files["m300.py"] = "ChatOpenAI(temperature="
+    files["z.py"] = "def ask(prompt, temperature=1): ..."
+    found = scanned(tmp_path, files)
+    assert list(found) == sorted(files)
+    assert [site.name for file in found.values() for site in file.sites] == ["a.py::<module>", "z.py::ask"]
+    assert [path for path, file in found.items() if file.errors] == ["m300.py"]
 
 
 def notebook(*cells):

@@ -29,7 +29,7 @@ class CodeFiles:
         self._root = root
         self._hints = hints
         self._modules = Modules(list_paths)
-        self._definitions: dict[str, Definitions] = {}
+        self.definitions: dict[str, Definitions] = {}
         self._defined_names: set[tuple[bytes, bytes]] = set()
         """What a file imports to reach a definition, and what it then calls. They differ for a method."""
 
@@ -80,9 +80,9 @@ class CodeFiles:
         return any(owner in data and calls_with_a_number(data, name) for owner, name in self._defined_names)
 
     def _definitions_of(self, path: str) -> Definitions:
-        if path not in self._definitions:
+        if path not in self.definitions:
             self._remember(path, self._read_definitions(path))
-        return self._definitions[path]
+        return self.definitions[path]
 
     def _read_definitions(self, path: str) -> Definitions:
         """A file that cannot be read defines nothing. Its own scan reports it."""
@@ -96,8 +96,13 @@ class CodeFiles:
             return {}
         return definitions_in(program, Constants(program))
 
+    def learn(self, definitions: dict[str, Definitions]) -> None:
+        """Take over what a worker has read."""
+        for path, defined in definitions.items():
+            self._remember(path, defined)
+
     def _remember(self, path: str, definitions: Definitions) -> None:
-        self._definitions[path] = definitions
+        self.definitions[path] = definitions
         for name in definitions:
             steps = name.encode().split(b".")
             self._defined_names.add((steps[0], steps[-1]))

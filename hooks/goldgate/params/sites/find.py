@@ -14,7 +14,7 @@ from goldgate.params.sources import gate_of
 def find_sites(root: str, paths: Iterable[str]) -> list[ScannedFile]:
     """The sites and prompt files among these paths, such as ``repo.tracked()``, whatever any policy says."""
     paths = sorted(paths)
-    return Scanner(root, lambda: paths).scan([path for path in paths if can_hold_sites(path)])
+    return Scanner(root, lambda: paths, {}).scan([path for path in paths if can_hold_sites(path)])
 
 
 def tracked_paths(root: str, repo: Repo) -> list[str]:
@@ -38,7 +38,6 @@ def scan_for_policy(root: str, repo: Repo, policy: Policy, paths: Iterable[str] 
         return []
     list_paths: Callable[[], list[str]] = cache(lambda: tracked_paths(root, repo))
     selected = [path for path in (list_paths() if paths is None else paths) if is_scanned(policy, path)]
-    scanner = Scanner(
-        root, list_paths, lambda path: set(scan.names_in(path).values()), policy.models.words if policy.models else ()
-    )
-    return scanner.scan(sorted(selected))
+    names = {path: set(named.values()) for path in selected if (named := scan.names_in(path))}
+    model_words = policy.models.words if policy.models else []
+    return Scanner(root, list_paths, names, model_words).scan(sorted(selected))

@@ -19,7 +19,7 @@ class Given(NamedTuple):
     """What a key is given."""
 
     values: list[Param]
-    """One for each branch, or for each number of a table of values. None for null, and for any other list or mapping."""
+    """One for each branch, or each number of a table of values. Empty for null, and any other list or mapping."""
     is_passed_on: bool = False
     """The value comes from a name for the same parameter, as in ``temperature=self.temperature``."""
     collection: Place | None = None

@@ -3,9 +3,9 @@
 import os
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from goldgate.core import filetypes, limits, progress
 from goldgate.core.errors import InputError
@@ -18,11 +18,13 @@ from goldgate.params.sites.site import ScannedFile
 if TYPE_CHECKING:
     from goldgate.params.formats.files import PromptFiles
     from goldgate.params.sites.code_files import CodeFiles
+    from goldgate.params.sites.definitions import Definitions
 
 _CODE = (*filetypes.PARSED_SOURCE, FileType.NOTEBOOK)
 _CONFIGURATION = (*filetypes.DOCUMENTS, FileType.TOML)
 _PROMPTS = (FileType.PROMPTY, FileType.DOTPROMPT, FileType.MARKDOWN)
 _INSTALLED = re.compile(r"(?:^|/)(?:node_modules|site-packages|\.ipynb_checkpoints)/")
+_FILES_PER_TASK = 250
 
 FEW_FILES = 100
 """Up to this many files, each is followed into what it imports. More are taken to be all that there is to scan."""
@@ -34,18 +36,26 @@ def can_hold_sites(path: str) -> bool:
     return is_dotenv(path)
 
 
+class _FirstPass(NamedTuple):
+    files: list[ScannedFile]
+    callers: list[str]
+    """The files that name no parameter, and pass some number by position."""
+    definitions: "dict[str, Definitions]"
+
+
 class Scanner:
     def __init__(
         self,
         root: str,
         list_paths: Callable[[], Iterable[str]],
-        names_in: Callable[[str], Collection[str]] = lambda path: (),
-        model_words: Iterable[str] = (),
+        names: Mapping[str, Collection[str]],
+        model_words: Sequence[str] = (),
     ) -> None:
-        """``list_paths`` gives all that may be imported, and ``names_in`` the names of sites asked about in a file."""
+        """``list_paths`` gives all that may be imported, and ``names`` the names of sites asked about, by file."""
         self._root = root
         self._list_paths = list_paths
-        self._names_in = names_in
+        self._names = names
+        self._model_words = model_words
         self._hints = hints.Hints(model_words)
 
     @cached_property
@@ -62,47 +72,65 @@ class Scanner:
 
     def scan(self, paths: Sequence[str]) -> list[ScannedFile]:
         """One result for each path that is a file, in their order."""
-        scanned = {}
-        callers = {}
-        for done, path in enumerate(paths):
-            progress.announce("looking for sites", done, len(paths))
+        passes = [self._first_pass(paths)] if len(paths) <= _FILES_PER_TASK else self._in_workers(paths)
+        scanned = {file.path: file for found in passes for file in found.files}
+        callers = [path for found in passes for path in found.callers]
+        if callers:
+            for found in passes:
+                self._code_files.learn(found.definitions)
+            for file in self._read_callers(callers, is_everything=len(paths) > FEW_FILES):
+                scanned[file.path] = file
+        return list(scanned.values())
+
+    def _in_workers(self, paths: Sequence[str]) -> list[_FirstPass]:
+        from goldgate.core.parallel import in_processes
+
+        # A worker has no Repo to ask for the paths.
+        worker = Scanner(self._root, list(self._list_paths()).copy, self._names, self._model_words)
+        tasks = [paths[start : start + _FILES_PER_TASK] for start in range(0, len(paths), _FILES_PER_TASK)]
+        passes: list[_FirstPass] = []
+        for found in in_processes(worker._first_pass, tasks):
+            progress.announce("looking for sites", len(passes) * _FILES_PER_TASK, len(paths))
+            passes.append(found)
+        return passes
+
+    def _first_pass(self, paths: Sequence[str]) -> _FirstPass:
+        files = []
+        callers = []
+        for path in paths:
             file = os.path.join(self._root, path)
             if os.path.islink(file) or not os.path.isfile(file):
                 continue
-            scanned[path] = ScannedFile(path)
-            if _INSTALLED.search(path) and not self._names_in(path):
+            if _INSTALLED.search(path) and path not in self._names:
+                files.append(ScannedFile(path))
                 continue
             try:
                 data = read_bytes(file, path, limits.JSON_BYTES)
+                found = self._read(path, data)
             except InputError as error:
-                scanned[path] = ScannedFile(path, errors=[error])
+                files.append(ScannedFile(path, errors=[error]))
                 continue
-            if found := self._read(path, data):
-                scanned[path] = found
-            elif file_type(path) in _CODE and hints.passes_a_number_by_position(data):
-                callers[path] = file
+            files.append(found or ScannedFile(path))
+            if not found and file_type(path) in _CODE and hints.passes_a_number_by_position(data):
+                callers.append(path)
 
-        for found in self._read_callers(callers, is_everything=len(paths) > FEW_FILES):
-            scanned[found.path] = found
-        return list(scanned.values())
+        has_read_code = "_code_files" in vars(self)
+        return _FirstPass(files, callers, self._code_files.definitions if has_read_code else {})
 
     def _read(self, path: str, data: bytes) -> ScannedFile | None:
         """None if there is no need to parse it."""
-        try:
-            if file_type(path) in _CODE:
-                return self._read_code(path, data)
-            return self._read_other(path, data)
-        except InputError as error:
-            return ScannedFile(path, errors=[error])
+        if file_type(path) in _CODE:
+            return self._read_code(path, data)
+        return self._read_other(path, data)
 
     def _read_code(self, path: str, data: bytes) -> ScannedFile | None:
-        names = self._names_in(path)
+        names = self._names.get(path, ())
         if names or (self._hints.in_code(hints.searchable(data)) and not hints.is_minified(path, data)):
             return self._code_files.read(path, data, names)
         return None
 
     def _read_other(self, path: str, data: bytes) -> ScannedFile | None:
-        names = self._names_in(path)
+        names = self._names.get(path, ())
         searchable = hints.searchable(data)
         if not names and hints.is_a_prompt_file(path, searchable):
             from goldgate.params.sites.prompt_files import read_as_prompt_file
@@ -116,11 +144,11 @@ class Scanner:
 
         return read_configuration(path, data, names)
 
-    def _read_callers(self, files: dict[str, str], is_everything: bool) -> Iterable[ScannedFile]:
+    def _read_callers(self, paths: list[str], is_everything: bool) -> Iterable[ScannedFile]:
         """A file without a parameter's name may still give one by position to a function of another file."""
-        for path, file in files.items():
+        for path in paths:
             try:
-                data = read_bytes(file, path, limits.JSON_BYTES)
+                data = read_bytes(os.path.join(self._root, path), path, limits.JSON_BYTES)
                 if not hints.is_minified(path, data) and self._code_files.may_call_a_definition(data, is_everything):
                     yield self._code_files.read(path, data, ())._replace(errors=())
             except InputError:
