@@ -79,6 +79,12 @@ def test_a_scope_that_stops_writing_is_drift_and_one_that_is_gone_is_unused(audi
     assert rules(audit({path: ""}, sites)) == ["unused-rule"]
 
 
+def test_an_option_can_be_named_as_it_is_listed(audit, gated):
+    gated.write("a.py", 'parser.add_argument("--top-p", default=0.9)')
+    [site] = listed(gated, "--all")
+    assert rules(audit({}, {site["name"]: {"top_p": 1}})) == ["param-drift"]
+
+
 def test_a_renamed_site_is_suggested_and_strict_makes_errors(audit):
     files = {"a.py": HOT}
     findings = audit(files, {"a.py::old": {}})

@@ -45,7 +45,8 @@ class CodeFiles:
 
         code = program.source.data.decode()
         found = Assembler(path, code, _FORMATS.get(file_type(path), "typescript")).file(reader.groups)
-        scopes = {}
+        # A lookup that is given to nothing has its key for a scope.
+        scopes = {site.name: site.param_set.place for site in found.sites if site.name in names}
         for scope, start in reader.starts.items() if names else ():
             if (name := site_name(path, scope)) in names:
                 scopes[name] = program.source.place(start)
