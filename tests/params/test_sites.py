@@ -107,6 +107,7 @@ def test_a_prompt_file_under_scan_needs_an_entry(audit):
     files = {"a.prompty": "---\nmodel: {parameters: {temperature: 1}}\n---\nHello", "b.py": ""}
     assert rules(audit(files, {})) == ["unknown-site"]
     assert rules(audit({}, {"**": COOL})) == ["param-drift"]
+    assert rules(audit({"a.prompty": "---\ntemperature: 1\n---\nHello"}, {"**": COOL})) == ["param-ignored"]
 
 
 @pytest.mark.parametrize(

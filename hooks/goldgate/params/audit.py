@@ -150,10 +150,10 @@ def _source_findings(policy: Policy, source: Source) -> Iterator[Finding]:
         hint = f"Add it to `gates` in {policy.path}."
         yield UNKNOWN_GATE.finding(source.sets[0].place, message, hint, {"gate": source.gate})
 
-    yield from ignored_findings(source)
     rules = policy.rules(gate_entries, file_entries)
     for param_set in source.sets:
         subject = Subject(source.name(param_set), source.gate or source.path, policy.path)
+        yield from ignored_findings(subject.gate, param_set)
         yield from drift_findings(subject, param_set, rules)
         if policy.models:
             from goldgate.params.model_checks import model_findings

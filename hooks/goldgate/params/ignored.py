@@ -4,16 +4,14 @@ from collections.abc import Iterator
 
 from goldgate.core.findings import Finding
 from goldgate.core.quoting import show
-from goldgate.params.model import common_name
+from goldgate.params.model import ParamSet, common_name
 from goldgate.params.redact import redact_text
 from goldgate.params.rules import PARAM_IGNORED
-from goldgate.params.sources import Source
 
 
-def ignored_findings(source: Source) -> Iterator[Finding]:
-    for param_set in source.sets:
-        for ignored in param_set.ignored:
-            key = redact_text(ignored.key)
-            message = f"{show(key)} has no effect: {ignored.reason}"
-            data = {"gate": source.gate or source.path, "parameter": common_name(key), "key": key}
-            yield PARAM_IGNORED.finding(ignored.place, message, PARAM_IGNORED.remedy, data)
+def ignored_findings(gate: str, param_set: ParamSet) -> Iterator[Finding]:
+    for ignored in param_set.ignored:
+        key = redact_text(ignored.key)
+        message = f"{show(key)} has no effect: {ignored.reason}"
+        data = {"gate": gate, "parameter": common_name(key), "key": key}
+        yield PARAM_IGNORED.finding(ignored.place, message, PARAM_IGNORED.remedy, data)

@@ -7,6 +7,7 @@ from goldgate.core.findings import Finding, Place
 from goldgate.params.change import TracedFinding
 from goldgate.params.conditions import ParamRule
 from goldgate.params.drift import Subject, absence_finding, value_findings
+from goldgate.params.ignored import ignored_findings
 from goldgate.params.model_checks import model_findings
 from goldgate.params.policy import Policy
 from goldgate.params.rules import PARSE_ERROR, UNKNOWN_SITE
@@ -41,6 +42,7 @@ def _file_findings(policy: Policy, scan: Scan, file: ScannedFile) -> Iterator[Fi
 
     for site in file.under_globs:
         rules = [rule for glob in scan.globs_for(file.path, site.name) for rule in scan.sites[glob]]
+        yield from ignored_findings(file.path, site.param_set)
         yield from _glob_findings(site, Subject(site.name, site.name, policy.path), rules)
     yield from _unknown_findings(policy, file, unknown_sites(scan, file))
 
