@@ -7,7 +7,8 @@ misread alike on both sides.
 import re
 import unicodedata
 from bisect import bisect_right
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 
 MARGIN = 48
 """No escape of one character is longer."""
@@ -24,33 +25,45 @@ _TAG = r"</?(?:(br|p|li|td|th|tr|div)|b|i|u|em|strong|span|mark|code|wbr) ?/?>"
 
 _BACKSLASH_RUN = re.compile(rf"\\(?:{_CODED})")
 _LINE_BREAKS = re.compile(r"\\[nrt]")
-_ENTITIES = re.compile(_ENTITY)
-_URL_RUN = re.compile(rf"%{_URL}(?:%{_URL})*")
-_TAGS = re.compile(_TAG)
 _SEPARATORS = re.compile(r"[\W_]+")
+_SEPARATORS_IN_LINES = re.compile(r"[^\w\n]+")
 
+_COMMON_WIDE_MARKS = tuple(zip("？！（）：　", "?!(): ", strict=True))
 _ASCII_LOWER = bytes(range(256)).lower()
-_ASCII, _NOT_ASCII = bytes(range(128)), bytes(range(128, 256))
-_ASCII_OTHER = bytes(code for code in range(128) if not chr(code).isalnum())
+_NO_ASCII_LETTER = bytes(code for code in range(256) if not bytes([code]).isalnum() and chr(code) != "\n")
+
+ESCAPED_BREAK = "\r"
+"""What an escaped line break becomes, so that the text keeps its number of lines."""
 
 
 def unescape(text: str) -> str:
     """Undo JSON, Python, HTML and URL escapes."""
     if "\\" in text:
-        text = _BACKSLASH_RUN.sub(lambda match: _coded(match[0]), text)
-        text = _LINE_BREAKS.sub("\n", text)
-    if "%" in text:
-        text = _URL_RUN.sub(_percent, text)
-    if "&" in text:
-        text = _ENTITIES.sub(lambda match: _entity(match[0]), text)
-    if "<" in text:
-        text = _TAGS.sub(lambda match: "\n" if match[1] else "", text)
+        text = _LINE_BREAKS.sub(ESCAPED_BREAK, undo_character_codes(text))
+    for mark, undo in MARKED_ESCAPES.items():
+        if mark in text:
+            text = undo(text)
     return text
+
+
+def undo_character_codes(text: str) -> str:
+    return _BACKSLASH_RUN.sub(lambda match: _coded(match[0]), text)
+
+
+MARKED_ESCAPES: dict[str, Callable[[str], str]] = {
+    "%": lambda text: re.sub(f"%{_URL}(?:%{_URL})*", _percent, text),
+    "&": lambda text: re.sub(_ENTITY, lambda match: _entity(match[0]), text),
+    "<": lambda text: re.sub(_TAG, lambda match: ESCAPED_BREAK if match[1] else "", text),
+}
+"""The escapes without a backslash, by the mark that they begin with, in the order in which they are undone."""
 
 
 @lru_cache(maxsize=1024)
 def _coded(run: str) -> str:
-    digits = run.replace("\\", "")
+    return _from_digits(run.replace("\\", "")).replace("\n", ESCAPED_BREAK)
+
+
+def _from_digits(digits: str) -> str:
     if digits[0] == "x":
         data = bytes.fromhex(digits.replace("x", ""))
         try:
@@ -64,14 +77,14 @@ def _coded(run: str) -> str:
 
 def _percent(match: re.Match[str]) -> str:
     digits = re.sub(f"{_PERCENT}(?={_HEX}{{2}})", "", match[0])
-    return bytes.fromhex(digits).decode("utf-8", "replace")
+    return bytes.fromhex(digits).decode("utf-8", "replace").replace("\n", ESCAPED_BREAK)
 
 
 @lru_cache(maxsize=4096)
 def _entity(entity: str) -> str:
     import html
 
-    return html.unescape(re.sub("^&(?:amp;)*(?=.)", "&", entity))
+    return html.unescape(re.sub("^&(?:amp;)*(?=.)", "&", entity)).replace("\n", ESCAPED_BREAK)
 
 
 def fold(text: str) -> str:
@@ -79,7 +92,7 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     # A line that is normal already passes at once, and most Japanese lines are, but for these few marks.
-    for wide, narrow in zip("？！（）：　", "?!(): ", strict=True):
+    for wide, narrow in _COMMON_WIDE_MARKS:
         text = text.replace(wide, narrow)
     return "\n".join([unicodedata.normalize("NFKC", line) for line in text.split("\n")]).casefold()
 
@@ -89,24 +102,29 @@ def letters(text: str) -> str:
     return _SEPARATORS.sub("", fold(unescape(text)))
 
 
-def letter_bytes(text: str) -> bytes:
-    """``letters(text)`` in UTF-8. Text that is nearly all ASCII, as most large files are, takes a much faster way."""
-    text = unescape(text)
-    if text.isascii():
-        return text.encode().translate(_ASCII_LOWER, _ASCII_OTHER)
-    data = text.encode("utf-8", "replace")
-    if len(data) - len(text) > len(text) // 25:
-        return _SEPARATORS.sub("", fold(text)).encode()
-    # With a few typographic marks and no foreign letter, dropping all that is not ASCII comes to the same.
-    if all(map(_is_mere_mark, set(data.translate(None, _ASCII).decode()))):
-        return data.translate(_ASCII_LOWER, _ASCII_OTHER + _NOT_ASCII)
-    lines = (line if line.isascii() else _SEPARATORS.sub("", fold(line)) for line in text.split("\n"))
-    return "".join(lines).encode().translate(_ASCII_LOWER, _ASCII_OTHER)
+def letters_in_lines(unescaped: str) -> str:
+    """The letters of each line, with the line breaks between them."""
+    if unescaped.isascii():
+        return ascii_letters_in_lines(unescaped.encode())
+    return _SEPARATORS_IN_LINES.sub("", fold(unescaped)).replace("_", "")
 
 
-@lru_cache(maxsize=4096)
-def _is_mere_mark(character: str) -> bool:
-    return unicodedata.category(character)[0] != "M" and not any(map(str.isalnum, fold(character)))
+def ascii_letters_in_lines(data: bytes) -> str:
+    """The same, much faster, for UTF-8 in which all that is not ASCII can be dropped."""
+    return data.translate(_ASCII_LOWER, _NO_ASCII_LETTER).decode()
+
+
+def width(spelt: str) -> int:
+    """How much these letters say, in Latin letters. A Japanese, Chinese or Korean one counts for two."""
+    if spelt.isascii():
+        return len(spelt)
+    return len(spelt) + sum(map(len, _wide_runs().findall(spelt)))
+
+
+@cache
+def _wide_runs() -> re.Pattern[str]:
+    # Written as what it is not, since a large range takes milliseconds to compile.
+    return re.compile("[^\\x00-\u2e7f\ud800-\uf8ff\ufb00-\uffff]+")
 
 
 def _characters(text: str) -> list[int]:
@@ -134,8 +152,12 @@ def safe_cut(text: str, at: int) -> int:
     if near.isascii() and (space := near.rfind(" ", 0, at - floor)) > 0 and near[space + 1 : space + 2] not in "/>":
         return floor + space
     for start in reversed(_characters(near)):
-        if 0 < start <= at - floor:
-            following = unicodedata.normalize("NFKD", unescape(near[start : start + MARGIN])[:1] or " ")[0]
-            if unicodedata.category(following)[0] != "M" and not "\u1160" <= following <= "\u11ff":
-                return floor + start
+        if 0 < start <= at - floor and not joins_the_one_before(unescape(near[start : start + MARGIN])[:1] or " "):
+            return floor + start
     return at
+
+
+def joins_the_one_before(character: str) -> bool:
+    """Whether it is an accent or the like, or the vowel or the end of a Korean syllable."""
+    first = unicodedata.normalize("NFKD", character)[0]
+    return unicodedata.category(first)[0] == "M" or "\u1160" <= first <= "\u11ff"

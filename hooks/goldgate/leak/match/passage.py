@@ -1,22 +1,19 @@
 """A stretch of scanned text: its letters, and the punctuation between them that shows where sentences end."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import compress, count
+from itertools import accumulate
 
-from goldgate.leak.match.normalise import fold, unescape
+from goldgate.leak.match.normalise import ESCAPED_BREAK, fold, unescape
 from goldgate.leak.match.pattern import FREE
 
-_GROUP = (
-    rf"\([^()]{{1,{2 * FREE}}}\)|\[[^\[\]]{{1,{2 * FREE}}}\]|"
-    + "|".join(
-        rf"{pair[0]}[^{pair}]{{1,{2 * FREE}}}{pair[1]}"
-        for pair in ("【】", "「」", "『』", "〔〕", "〈〉", "《》", "“”", "<>")
-    )
-    + rf"|\{{[^{{}}]{{1,{2 * FREE}}}\}}"
-)
-_GROUPS = re.compile(f"(?=({_GROUP}))")
+_BRACKETS = ("()", "[]", "{}", "<>", "【】", "「」", "『』", "〔〕", "〈〉", "《》", "“”")
+_GROUP = "|".join(rf"\{left}[^\{left}\{right}]{{1,{2 * FREE}}}\{right}" for left, right in map(tuple, _BRACKETS))
+_GROUPS = re.compile(_GROUP)
+_OPENING = re.compile("|".join(re.escape(pair[0]) for pair in _BRACKETS))
+_GAPS = re.compile(r"([\W_]+)")
 _BRANCH = re.compile(r"(?<=[条項号])(?:の[0-9一二三四五六七八九十]+)+")
 
 # What parts cells, strings and sentences. A comma before a space, a dot inside a number and an apostrophe do not.
@@ -28,47 +25,86 @@ _MARKER = re.compile(
     r"|[a-zア-ン][).]|(?:q|質問|問|例)\s)\W*$"
 )
 _NOTE = re.compile(rf"[ *_]*(?:{_GROUP})")
+_NO_LETTERS = re.compile(r"\W*")
+
+# The turns of a chat, where they follow each other on one line.
+_TURN_OPENS = re.compile(r"(?:\[(?:inst|user|human)\]|(?:<\|\w+\|>|<start_of_turn>) ?(?:user|human))\W*$")
+_TURN_CLOSES = re.compile(
+    r" *\[(?:/\w+|assistant|ai|bot)\]|[ 、,]*(?:回答|解答|応答|答え|答|正解|アシスタント) ?:"
+    r"|(?:[ 、,]+|(?<![\x00-\x7f]))[*_]*(?:a\d*|ans|answer|assistant|ai|bot|model|response|output|reply)[*_]* ?:"
+)
+
+# What stands between two pieces of one string in source code: `f`, `text +=`, `text = text +` or `+ name +`.
+_NAME = r"[^\W\d][\w.]{0,60}+(?:\[[^\]\n]{1,30}\])?"
+_JOINT = re.compile(
+    rf"""["'`][^\w+]{{0,200}}?(?:{_NAME} ?[+.]=|{_NAME} ?= ?\$?{_NAME} ?\+|{_NAME}\.append\(|\+(?:\s*{_NAME}\s*\+)?)?"""
+    r"""[\s(\\]*+[rfbu]{0,2}\\*+(?=["'`])"""
+)
+_SIGN_OF_A_JOINT = re.compile(r"""\+|\.=|\.append\(|"(?<=[rfbu\\]")|'(?<=[rfbu]')""")
+_SENTENCE_END = re.compile(r"[。?!|]|\. |\n\s*\n|\"[,:]")
 
 
 class Passage:
-    def __init__(self, raw: str) -> None:
-        text = unescape(raw)
+    def __init__(self, written: str) -> None:
+        text = unescape(written).replace(ESCAPED_BREAK, "\n")
         if not text.isascii():
             # Folding would turn these into the comma between cells, and into a bare digit.
             text = re.sub("[①-⑳]", r"\g<0>)", text.replace("，", "、"))
         self.plain = fold(text)
-        self.letters = "".join(filter(str.isalnum, self.plain))
-
-    @cached_property
-    def _offsets(self) -> list[int]:
-        return list(compress(count(), map(str.isalnum, self.plain)))
+        pieces = _GAPS.split(self.plain)
+        words = pieces[::2]
+        self.letters = "".join(words)
+        self.word_starts = [0, *accumulate(map(len, words))]
+        """The letter at which each run of letters begins, and then their number. The first and last may be empty."""
+        self._word_offsets = [0, *accumulate(map(len, pieces))][::2]
 
     def insertions(self, start: int, end: int) -> list[range]:
         """The letters of each short bracketed group between two letters."""
-        offsets = self._offsets
-        groups = _GROUPS.finditer(self.plain, offsets[start], offsets[end - 1] + 1) if start < end else ()
-        spans = (range(bisect_left(offsets, group.start()), bisect_left(offsets, group.end(1))) for group in groups)
-        return [span for span in spans if 0 < len(span) <= FREE]
+        spans = []
+        stop = self._offset(end - 1) + 1
+        for opening in _OPENING.finditer(self.plain, self._offset(start), stop):
+            group = _GROUPS.match(self.plain, opening.start(), stop)
+            span = self._letters_between(*group.span()) if group else range(0)
+            if 0 < len(span) <= FREE:
+                spans.append(span)
+        return spans
 
+    @cached_property
+    def joints(self) -> set[int]:
+        """The letters of the code that joins the pieces of a string."""
+        letters: set[int] = set()
+        if not _SIGN_OF_A_JOINT.search(self.plain):
+            return letters
+        for joint in _JOINT.finditer(self.plain):
+            if _is_code(joint[0]):
+                letters.update(self._letters_between(*joint.span()))
+        return letters
+
+    @cached_property
     def branch_numbers(self) -> set[int]:
         """The letters of の2 in 第3条の2, which belong to the number that fills 第○条."""
         return {index for match in _BRANCH.finditer(self.letters) for index in range(*match.span())}
 
-    def _gap(self, index: int) -> tuple[int, int]:
-        """The offsets of what stands before the letter with this index."""
-        start = self._offsets[index - 1] + 1 if index else 0
-        return start, self._offsets[index] if index < len(self.letters) else len(self.plain)
+    def spell(self, kept: Sequence[int]) -> str:
+        if isinstance(kept, range):
+            return self.letters[kept.start : kept.stop]
+        return "".join(map(self.letters.__getitem__, kept))
 
-    def _has(self, marks: re.Pattern[str], start: int, end: int) -> bool:
-        match = marks.search(self.plain, start, end + 1)
-        return match is not None and match.start() < end
+    def gap_before(self, index: int) -> str:
+        """What stands between this letter and the one before."""
+        start, end = self._gap(index)
+        return self.plain[start:end]
 
     def opens_at(self, index: int) -> bool:
-        """Whether a string, cell, line, sentence or quotation begins at this letter, perhaps after a marker."""
+        """Whether a string, cell, line, sentence, quotation or turn begins at this letter, perhaps after a marker."""
         start, end = self._gap(index)
         if index == 0 or self._has(_OPENS, start, end):
             return True
-        marker = _MARKER.search(self.plain, max(0, start - 44), end) if start < end else None
+        if start == end:
+            return False
+        if _TURN_OPENS.search(self.plain, max(0, start - 44), end):
+            return True
+        marker = _MARKER.search(self.plain, max(0, start - 44), end)
         if marker is None:
             return False
         before = re.search(r"\W*$", self.plain[max(0, marker.start() - 80) : marker.start()])
@@ -78,13 +114,50 @@ class Passage:
     def closes_at(self, index: int) -> bool:
         """Whether one ends before this letter, perhaps with a bracketed note."""
         start, end = self._gap(index)
-        if index == len(self.letters) or self._has(_CLOSES, start, end):
+        if index == len(self.letters) or self._has(_CLOSES, start, end) or _TURN_CLOSES.match(self.plain, start):
             return True
         note = _NOTE.match(self.plain, start)
-        rest = re.compile(r"\W*").match(self.plain, note.end()) if note else None
+        rest = _NO_LETTERS.match(self.plain, note.end()) if note else None
         return rest is not None and (rest.end() == len(self.plain) or self._has(_CLOSES, *rest.span()))
 
-    def is_filler(self, start: int, end: int) -> bool:
-        """Whether these letters can stand for a placeholder: they are few, and within one sentence."""
-        between = self.plain[self._gap(start)[0] : self._gap(end)[1]] if start < end else ""
-        return end - start <= FREE and not re.search(r"[。?!|]|\. |\n\s*\n|\"[,:]", between)
+    def is_filler(self, start: int, end: int, written_before: str, written_after: str) -> bool:
+        """Whether these letters can stand for a placeholder: they are few, and within one sentence.
+
+        A sentence may end on either side of them, if one does in the question's text on that side.
+        """
+        if end - start > FREE:
+            return False
+        first = self._offset(start) if _has_sentence_end(r"\W*$", written_before) else self._gap(start)[0]
+        last = self._gap(end)[0] if _has_sentence_end(r"^\W*", written_after) else self._gap(end)[1]
+        return not _SENTENCE_END.search(self.plain, first, last)
+
+    def _offset(self, index: int) -> int:
+        word = bisect_right(self.word_starts, index) - 1
+        return self._word_offsets[word] + index - self.word_starts[word]
+
+    def _letters_before(self, offset: int) -> int:
+        word = bisect_right(self._word_offsets, offset) - 1
+        return min(self.word_starts[word] + offset - self._word_offsets[word], self.word_starts[word + 1])
+
+    def _letters_between(self, start: int, end: int) -> range:
+        return range(self._letters_before(start), self._letters_before(end))
+
+    def _gap(self, index: int) -> tuple[int, int]:
+        """The offsets of what stands before the letter with this index."""
+        start = self._offset(index - 1) + 1 if index else 0
+        end = self._offset(index) if index < len(self.letters) else len(self.plain)
+        return start, end
+
+    def _has(self, marks: re.Pattern[str], start: int, end: int) -> bool:
+        match = marks.search(self.plain, start, end + 1)
+        return match is not None and match.start() < end
+
+
+def _is_code(joint: str) -> bool:
+    """A string that is just ``"b"`` has nothing between its quote and what looks like a prefix."""
+    return not joint[1:2].isalnum()
+
+
+def _has_sentence_end(edge: str, written: str) -> bool:
+    gap = re.search(edge, written)
+    return gap is not None and re.search(r"[。?!|.\n\r\"]", gap[0]) is not None

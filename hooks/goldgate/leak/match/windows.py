@@ -1,84 +1,51 @@
-"""A text of any size as a moving window of chunks, with the way back from a letter to its line and column."""
+"""A text of any size as a moving window: one chunk, with as much on either side as a question can reach."""
 
-from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from goldgate.leak.match.normalise import MARGIN, letter_bytes, safe_cut
+from goldgate.leak.match.chunk import Chunk, Excerpt, Position
+from goldgate.leak.match.normalise import MARGIN, safe_cut
 
-_BLOCK = 512
+BULK_CHARACTERS = 1 << 20
+"""From about this much text on, NumPy saves more time than its import takes."""
+
 _MOST_CONTEXT = 4 << 20
 """A question is not followed across more characters than this, however few of them are letters."""
 
 
-class Position(NamedTuple):
-    offset: int
-    line: int
-    column: int
-
-    def after(self, text: str) -> "Position":
-        last = text.rfind("\n")
-        if last < 0:
-            return Position(self.offset + len(text), self.line, self.column + len(text))
-        return Position(self.offset + len(text), self.line + text.count("\n"), len(text) - last)
-
-
-class Chunk:
-    def __init__(self, text: str, position: Position) -> None:
-        self.text = text
-        self.position = position
-
-    @cached_property
-    def data(self) -> bytes:
-        """Its letters, in UTF-8."""
-        return letter_bytes(self.text)
-
-    @cached_property
-    def blocks(self) -> list["Chunk"]:
-        """Smaller chunks, which are made only where there is something to look at closely."""
-        blocks, start, position = [], 0, self.position
-        while start < len(self.text):
-            end = safe_cut(self.text, start + _BLOCK)
-            blocks.append(Chunk(self.text[start:end], position))
-            start, position = end, position.after(blocks[-1].text)
-        return blocks
-
-    @cached_property
-    def block_starts(self) -> list[int]:
-        starts = [0]
-        for block in self.blocks:
-            starts.append(starts[-1] + len(block.data))
-        return starts
-
-
 class Window:
-    """One chunk with as much on either side as a question can reach."""
+    """Its ``letters`` from ``start`` to ``end`` are those of its own chunk."""
 
     def __init__(self, before: list[Chunk], own: Chunk, after: list[Chunk]) -> None:
-        self._chunks = [*before, own, *after]
-        self.data = b"".join(chunk.data for chunk in self._chunks)
-        self.start = sum(len(chunk.data) for chunk in before)
-        self.end = self.start + len(own.data)
+        self.own = own
+        self.before = before
+        self.after = after
+        self.letters = "".join(chunk.letters for chunk in (*before, own, *after))
+        self.start = sum(len(chunk.letters) for chunk in before)
+        self.end = self.start + len(own.letters)
 
-    def blocks(self, start: int, end: int) -> tuple[int, list[Chunk]]:
-        """The blocks that hold these bytes of ``data``, and where in ``data`` the first begins."""
-        first, blocks, base = None, [], 0
-        for chunk in self._chunks:
-            if start <= base + len(chunk.data) and base <= end:
-                starts = chunk.block_starts
-                low = max(0, min(bisect_right(starts, start - base), len(chunk.blocks)) - 1)
-                first = base + starts[low] if first is None else first
-                blocks += chunk.blocks[low : bisect_right(starts, end - base)]
-            base += len(chunk.data)
-        return first or 0, blocks
+    def excerpt(self, start: int, end: int) -> Excerpt:
+        """The text as it is written, from some place before the letter ``start`` to one after the letter ``end``."""
+        parts = []
+        base = 0
+        for chunk in (*self.before, self.own, *self.after):
+            if start <= base + len(chunk.letters) and base <= end:
+                part = chunk.excerpt(start - base, end - base)
+                parts.append(part._replace(first_letter=base + part.first_letter))
+            base += len(chunk.letters)
+        return parts[0]._replace(text="".join(part.text for part in parts))
+
+    def position(self, letter: int) -> Position:
+        """Where one of its own letters is written."""
+        return self.own.position_of(letter - self.start)
 
 
-def into_chunks(texts: Iterable[str]) -> Iterator[Chunk]:
+def into_chunks(texts: Iterable[str], bulk: bool) -> Iterator[Chunk]:
     """Move each boundary between the texts back to where it splits no escape, and no letter from its mark."""
-    position, held = Position(0, 1, 1), ""
+    position = Position(0, 1, 1)
+    held = ""
     for text in texts:
         held += text
         if held.endswith("\n"):
@@ -87,12 +54,12 @@ def into_chunks(texts: Iterable[str]) -> Iterator[Chunk]:
             end = safe_cut(held, len(held) - MARGIN)
         else:
             continue
-        chunk = Chunk(held[:end], position)
+        chunk = Chunk(held[:end], position, bulk or position.offset > BULK_CHARACTERS)
         held = held[end:]
         position = position.after(chunk.text)
         yield chunk
     if held:
-        yield Chunk(held, position)
+        yield Chunk(held, position, bulk)
 
 
 def windows(chunks: Iterator[Chunk], reach: int, share: int = 0, shares: int = 1, stripe: int = 16) -> Iterator[Window]:
@@ -103,7 +70,7 @@ def windows(chunks: Iterator[Chunk], reach: int, share: int = 0, shares: int = 1
     while own := ahead.popleft() if ahead else next(chunks, None):
         while behind and own.position.offset - behind[0].position.offset > _MOST_CONTEXT:
             behind.popleft()
-        if number // stripe % shares == share and own.data:
+        if number // stripe % shares == share and own.letters:
             before = _within_reach(reversed(behind), reach)[::-1]
             behind = deque(before)
             yield Window(before, own, _within_reach(_read_ahead(ahead, chunks), reach))
@@ -121,7 +88,7 @@ class Stripe(NamedTuple):
     def windows(self, reach: int) -> Iterator[Window]:
         chunks = [*self.before, *self.own, *self.after]
         for index, own in enumerate(self.own, len(self.before)):
-            if own.data:
+            if own.letters:
                 before = _within_reach(reversed(chunks[:index]), reach)[::-1]
                 yield Window(before, own, _within_reach(chunks[index + 1 :], reach))
 
@@ -145,10 +112,13 @@ def _read_ahead(ahead: deque[Chunk], chunks: Iterator[Chunk]) -> Iterator[Chunk]
 
 
 def _within_reach(chunks: Iterable[Chunk], reach: int) -> list[Chunk]:
-    taken, letters, characters = [], 0, 0
+    taken = []
+    letters = 0
+    characters = 0
     for chunk in chunks:
         taken.append(chunk)
-        letters, characters = letters + len(chunk.data), characters + len(chunk.text)
+        letters += len(chunk.letters)
+        characters += len(chunk.text)
         if letters >= reach or characters >= _MOST_CONTEXT:
             break
     return taken

@@ -1,0 +1,99 @@
+"""The letters of much text at once, through a table of what each character becomes."""
+
+from functools import cache
+from string import ascii_letters, ascii_lowercase, digits
+
+import numpy as np
+from numpy.typing import NDArray
+
+from goldgate.leak.match import normalise
+
+_NOT_SEEN = 0
+_DROPPED = 1
+_DEPENDS_ON_NEIGHBOURS = 2
+_LINE_BREAK = ord("\n")
+
+_table = np.zeros(0x110000, np.uint32)
+"""By code point: the letter that it becomes, or one of the values above. It is filled as characters turn up."""
+_table[_LINE_BREAK] = _LINE_BREAK
+
+_HEX = "0123456789abcdefABCDEF"
+_AFTER_MARK = {
+    "\\": ("nrt",),
+    "%": (_HEX, _HEX),
+    "&": ("#" + ascii_letters, ascii_letters + digits, ascii_letters + digits + ";"),
+    "<": ("/bcdeilmpstuw", ascii_lowercase + " />"),
+}
+"""What the characters after each mark have to be, for it to begin an escape."""
+
+
+def letters_in_lines(text: str) -> str:
+    """The same as ``normalise.letters_in_lines(normalise.unescape(text))``."""
+    has_backslash = "\\" in text
+    if has_backslash:
+        text = normalise.undo_character_codes(text)
+    elif not text.isascii() and not any(mark in text for mark in normalise.MARKED_ESCAPES):
+        return _through_table(text)
+
+    data = bytearray(text.encode("utf-8", "surrogatepass"))
+    codes = np.frombuffer(data, np.uint8)
+    if has_backslash:
+        codes[_escapes(codes, "\\") + 1] = ord(normalise.ESCAPED_BREAK)
+    for mark, undo in normalise.MARKED_ESCAPES.items():
+        if ord(mark) in data and len(_escapes(codes, mark)):
+            data = bytearray(undo(data.decode("utf-8", "surrogatepass")).encode("utf-8", "surrogatepass"))
+            codes = np.frombuffer(data, np.uint8)
+
+    if _has_only_ascii_letters(codes):
+        return normalise.ascii_letters_in_lines(bytes(data))
+    return _through_table(data.decode("utf-8", "surrogatepass"))
+
+
+def _escapes(codes: NDArray[np.uint8], mark: str) -> NDArray[np.intp]:
+    """The places at which an escape may begin with this mark."""
+    following = _AFTER_MARK[mark]
+    places = (codes[: -len(following)] == ord(mark)).nonzero()[0]
+    for distance, characters in enumerate(following, 1):
+        places = places[_flags(characters).take(codes.take(places + distance))]
+    return places
+
+
+@cache
+def _flags(characters: str) -> NDArray[np.bool_]:
+    return np.array([chr(code) in characters for code in range(256)])
+
+
+def _has_only_ascii_letters(codes: NDArray[np.uint8]) -> bool:
+    """Whether all else is a few typographic marks, as in most large files."""
+    is_other = codes > 0x7F
+    if np.count_nonzero(is_other) > len(codes) // 25:
+        return False
+    others = set(codes.compress(is_other).tobytes().decode("utf-8", "surrogatepass"))
+    return all(_becomes(character) == _DROPPED for character in others)
+
+
+def _through_table(text: str) -> str:
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+    folded = _table.take(codes)
+    if folded.min() == _NOT_SEEN:
+        for code in set(codes[folded == _NOT_SEEN].tolist()):
+            _table[code] = _becomes(chr(code))
+        folded = _table.take(codes)
+    spelt = folded.compress(folded >= _LINE_BREAK).astype("<u4", copy=False).tobytes().decode("utf-32-le")
+
+    unsettled = np.flatnonzero(folded == _DEPENDS_ON_NEIGHBOURS)
+    if not len(unsettled):
+        return spelt
+    written_lines = text.split("\n")
+    lines = spelt.split("\n")
+    for number in set(np.flatnonzero(codes == _LINE_BREAK).searchsorted(unsettled).tolist()):
+        lines[number] = normalise.letters_in_lines(written_lines[number])
+    return "\n".join(lines)
+
+
+@cache
+def _becomes(character: str) -> int:
+    spelt = normalise.letters_in_lines(character)
+    if len(spelt) > 1 or normalise.joins_the_one_before(character):
+        return _DEPENDS_ON_NEIGHBOURS
+    return ord(spelt) if spelt else _DROPPED

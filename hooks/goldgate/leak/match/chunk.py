@@ -1,0 +1,111 @@
+"""A piece of a searched text, with the way back from each of its letters to where that is written."""
+
+from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from goldgate.leak.match.normalise import letters_in_lines, offset_of_letter, safe_cut, unescape
+
+_BLOCK = 512
+"""A longer line is looked at in blocks of about this many characters."""
+
+
+class Position(NamedTuple):
+    offset: int
+    line: int
+    column: int
+
+    def after(self, text: str) -> "Position":
+        last = text.rfind("\n")
+        if last < 0:
+            return Position(self.offset + len(text), self.line, self.column + len(text))
+        return Position(self.offset + len(text), self.line + text.count("\n"), len(text) - last)
+
+
+class Excerpt(NamedTuple):
+    text: str
+    first_letter: int
+    """How many letters come before it."""
+
+
+class _Cuts(NamedTuple):
+    """Places at which a text can be cut, its two ends included."""
+
+    offsets: list[int]
+    letters: list[int]
+    """How many letters come before each."""
+
+    def number_at(self, letter: int) -> int:
+        """The number of the last cut before this letter."""
+        return min(max(bisect_right(self.letters, letter), 1), len(self.letters) - 1) - 1
+
+
+class _Block(NamedTuple):
+    start: int
+    end: int
+    first_letter: int
+
+
+class Chunk:
+    def __init__(self, text: str, position: Position, bulk: bool) -> None:
+        self.text = text
+        self.position = position
+        self.bulk = bulk
+        """Whether it is part of so much text that NumPy does the work. The results are the same."""
+        self._long_lines: dict[int, _Cuts] = {}
+
+    @cached_property
+    def letters(self) -> str:
+        return self._letters_in_lines.replace("\n", "")
+
+    def excerpt(self, start: int, end: int) -> Excerpt:
+        """The lines, or blocks of long lines, that hold the letters from ``start`` to ``end``."""
+        first = self._block_at(start) if start >= 0 else _Block(0, 0, 0)
+        stop = self._block_at(end).end if end < len(self.letters) else len(self.text)
+        return Excerpt(self.text[first.start : stop], first.first_letter)
+
+    def position_of(self, letter: int) -> Position:
+        block = self._block_at(letter)
+        offset = block.start + offset_of_letter(self.text[block.start : block.end], letter - block.first_letter)
+        line = self._lines.number_at(letter)
+        column = offset - self._lines.offsets[line] + (1 if line else self.position.column)
+        return Position(self.position.offset + offset, self.position.line + line, column)
+
+    @cached_property
+    def _letters_in_lines(self) -> str:
+        if not self.bulk:
+            return letters_in_lines(unescape(self.text))
+
+        from goldgate.leak.match import bulk_letters
+
+        return bulk_letters.letters_in_lines(self.text)
+
+    @cached_property
+    def _lines(self) -> _Cuts:
+        offsets = [0, *accumulate([len(line) + 1 for line in self.text.split("\n")])]
+        letters = [0, *accumulate(map(len, self._letters_in_lines.split("\n")))]
+        return _Cuts(offsets, letters)
+
+    def _block_at(self, letter: int) -> _Block:
+        cuts = self._lines
+        number = cuts.number_at(letter)
+        if cuts.offsets[number + 1] - cuts.offsets[number] > 2 * _BLOCK:
+            if number not in self._long_lines:
+                self._long_lines[number] = self._cut_line(number)
+            cuts = self._long_lines[number]
+            number = cuts.number_at(letter)
+        return _Block(cuts.offsets[number], cuts.offsets[number + 1], cuts.letters[number])
+
+    def _cut_line(self, number: int) -> _Cuts:
+        start = self._lines.offsets[number]
+        line = self.text[start : self._lines.offsets[number + 1]]
+        cuts = _Cuts([start], [self._lines.letters[number]])
+        done = 0
+        while done < len(line):
+            end = safe_cut(line, done + _BLOCK)
+            spelt = letters_in_lines(unescape(line[done:end])).removesuffix("\n")
+            cuts.offsets.append(start + end)
+            cuts.letters.append(cuts.letters[-1] + len(spelt))
+            done = end
+        return cuts

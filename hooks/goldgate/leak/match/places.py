@@ -1,0 +1,148 @@
+"""From a window's candidates to its uses. One stretch of text is one use, of the question that it is closest to."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from goldgate.leak.match.align import Alignment, align
+from goldgate.leak.match.bounds import Lead
+from goldgate.leak.match.guarded import Kind
+from goldgate.leak.match.index import Index
+from goldgate.leak.match.judge import Judge, Verdict
+from goldgate.leak.match.passage import Passage
+from goldgate.leak.match.pattern import CONTEXT, COPY
+from goldgate.leak.match.windows import Window
+
+
+class _Stretch(NamedTuple):
+    """Letters of the window that follow a pattern."""
+
+    start: int
+    end: int
+    similarity: float
+    lead: Lead
+    aligned: tuple[Passage, Alignment] | None
+    """None for an unbroken part."""
+
+
+def find_uses_in(window: Window, leads: list[Lead], index: Index, judge: Judge) -> list[tuple[int, Verdict]]:
+    """The verdicts, in order, each with the letter at which its use begins."""
+    uses = []
+    for is_answer in (False, True):
+        for group in _neighbourhoods([lead for lead in leads if lead.pattern.is_answer == is_answer]):
+            uses += _judge(window, _stretches(window, group), index, judge)
+    return sorted(uses, key=lambda use: (use[0], use[1].text))
+
+
+def _neighbourhoods(leads: list[Lead]) -> list[list[Lead]]:
+    """Group the leads whose stretches may overlap. The margin is for uses that follow each other without a gap."""
+    groups: list[list[Lead]] = []
+    end = None
+    for lead in sorted(leads, key=lambda lead: lead.origin - lead.pattern.reach):
+        if end is None or lead.origin - lead.pattern.reach >= end:
+            groups.append([])
+            end = lead.origin
+        groups[-1].append(lead)
+        end = max(end, lead.origin + len(lead.pattern.letters) + lead.pattern.reach)
+    return groups
+
+
+class _Found:
+    """Stretches, kept by the blocks of letters that they touch, so that a long run of uses takes linear time."""
+
+    _BLOCK = 128
+
+    def __init__(self) -> None:
+        self.all: list[_Stretch] = []
+        self._by_block: dict[int, list[_Stretch]] = {}
+
+    def add(self, stretch: _Stretch) -> None:
+        self.all.append(stretch)
+        for block in range(stretch.start // self._BLOCK, stretch.end // self._BLOCK + 1):
+            self._by_block.setdefault(block, []).append(stretch)
+
+    def covering(self, start: int, end: int, share: float) -> Iterator[_Stretch]:
+        """Those that have more than this share, a half or more, of the letters from ``start`` to ``end``."""
+        for stretch in self._by_block.get((start + end) // 2 // self._BLOCK, ()):
+            if min(stretch.end, end) - max(stretch.start, start) > share * (end - start):
+                yield stretch
+
+
+def _stretches(window: Window, leads: list[Lead]) -> list[_Stretch]:
+    found = _Found()
+    passages: dict[str, Passage] = {}
+    for lead in sorted(leads, key=lambda lead: -lead.most_similar):
+        if lead.most_similar and not _is_outdone(lead, found):
+            stretch = _aligned(window, lead, passages)
+            if stretch:
+                found.add(stretch)
+        if lead.part:
+            share = 100 * len(lead.part) / len(lead.pattern.letters)
+            found.all.append(_Stretch(lead.origin + lead.part.start, lead.origin + lead.part.stop, share, lead, None))
+    return found.all
+
+
+def _is_outdone(lead: Lead, found: _Found) -> bool:
+    """Whether its alignment could only lose to one that is known. On a template, most leads end here."""
+    for other in found.covering(lead.origin, lead.origin + len(lead.pattern.letters), 0.8):
+        if other.lead.number == lead.number and other.similarity == 100:
+            return True
+        if other.similarity > lead.most_similar and not lead.pattern.is_short:
+            return True
+    return False
+
+
+def _aligned(window: Window, lead: Lead, passages: dict[str, Passage]) -> _Stretch | None:
+    pattern = lead.pattern
+    margin = pattern.reach + CONTEXT
+    excerpt = window.excerpt(lead.origin - margin, lead.origin + len(pattern.letters) + margin)
+    if excerpt.text not in passages:
+        passages[excerpt.text] = Passage(excerpt.text)
+    passage = passages[excerpt.text]
+    seed = lead.origin + lead.offset - excerpt.first_letter
+    alignment = align(pattern, passage, seed, lead.offset) if seed < len(passage.letters) else None
+    if alignment is None:
+        return None
+    start = excerpt.first_letter + alignment.letters[0]
+    end = excerpt.first_letter + alignment.letters[-1] + 1
+    return _Stretch(start, end, alignment.similarity, lead, (passage, alignment))
+
+
+def _judge(window: Window, stretches: list[_Stretch], index: Index, judge: Judge) -> list[tuple[int, Verdict]]:
+    kept = _Found()
+    reported = _Found()
+    uses = []
+    for stretch in sorted(stretches, key=_rank):
+        if any(_displaces(other, stretch) for other in kept.covering(stretch.start, stretch.end, 0.5)):
+            continue
+        kept.add(stretch)
+        # Neighbouring windows see it too; it belongs to the one in whose own chunk it begins.
+        if not window.start <= stretch.start < window.end:
+            continue
+        verdicts = _verdicts(stretch, index, judge)
+        if any(reported.covering(stretch.start, stretch.end, 0.5)):
+            verdicts = [verdict for verdict in verdicts if verdict.kind in (Kind.COPY, Kind.ANSWER)]
+        if verdicts:
+            reported.add(stretch)
+            uses += [(stretch.start, verdict) for verdict in verdicts]
+    return uses
+
+
+def _rank(stretch: _Stretch) -> tuple[bool, float, int, int, int]:
+    return stretch.aligned is None, -stretch.similarity, stretch.start, stretch.end, stretch.lead.number
+
+
+def _displaces(better: _Stretch, other: _Stretch) -> bool:
+    """Only copies of several questions, equally close, share a place."""
+    if better.lead.number == other.lead.number or other.aligned is None:
+        return True
+    return better.similarity > other.similarity or other.similarity < COPY
+
+
+def _verdicts(stretch: _Stretch, index: Index, judge: Judge) -> list[Verdict]:
+    lead = stretch.lead
+    texts = list(index.texts_of(lead.number))
+    if stretch.aligned:
+        return list(judge.verdicts(lead.pattern, index.own_range(lead.number), texts, *stretch.aligned))
+    if lead.part and judge.is_of_one_question(lead.pattern, lead.part, texts[0]):
+        return [Verdict(text, stretch.similarity, Kind.PART) for text in texts]
+    return []
