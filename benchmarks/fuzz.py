@@ -21,6 +21,7 @@ from goldgate.core.loading import load_document
 from goldgate.core.text import decode
 from goldgate.extract.stream import TextStream
 from goldgate.init.config import Config
+from goldgate.leak.match.guarded import Guarded
 from goldgate.leak.match.matcher import Matcher
 from goldgate.lock.reader import parse_lock
 from goldgate.lock.writer import dump_lock
@@ -108,8 +109,10 @@ def prompt(file: Path) -> None:
 def leak(file: Path) -> None:
     data = file.read_bytes()
     lines = "".join(TextStream(data, io.BytesIO(), "").chunks()).split("\n")
-    for match in Matcher([*QUESTIONS, lines[0]]).search(TextStream(data[:4], io.BytesIO(data[4:]), "").chunks(61)):
-        assert match.position.line >= 1 and match.position.column >= 1 and 85 <= match.similarity <= 100
+    questions = [*QUESTIONS, lines[0]]
+    matcher = Matcher(Guarded(questions, [None] * len(questions), ["pool"] * len(questions)))
+    for match in matcher.search(TextStream(data[:4], io.BytesIO(data[4:]), "").chunks(61)):
+        assert match.position.line >= 1 and match.position.column >= 1 and 0 < match.similarity <= 100
 
 
 def log(file: Path) -> None:

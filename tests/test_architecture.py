@@ -29,7 +29,7 @@ COMMAND_MODULES = {*COMMANDS, "main", "f4_schema", "golden_leak", "golden_lock",
 
 FOR_DOCUMENTS = {"chardet", "pyarrow", "pypdfium2", "python_calamine"}
 NEVER = {"goldgate.results", "goldgate.init", "goldgate.review", "git", "jinja2", "jsonschema", *FOR_DOCUMENTS}
-HEAVY = {"pytest", "yaml", "jsonschema_rs", "rapidfuzz", "ahocorasick_rs", "tree_sitter", "filelock", "multiprocessing"}
+HEAVY = {"pytest", "yaml", "jsonschema_rs", "rapidfuzz", "numpy", "tree_sitter", "filelock", "multiprocessing"}
 POLICY = "examples/prompts/production/llm_params_policy.json"
 
 
@@ -130,13 +130,13 @@ def test_rules_are_made_and_named_only_in_the_catalogues():
     ("module", "arguments", "needs"),
     [
         ("golden_lock", [], set()),
-        ("golden_leak", ["examples/runs/html.json"], {"ahocorasick_rs", "rapidfuzz"}),
+        ("golden_leak", ["examples/runs/html.json"], set()),
         ("f4_schema", ["examples/runs"], {"jsonschema_rs"}),
         ("llm_params", ["--policy", POLICY], {"yaml", "tree_sitter"}),
         (
             "main",
             ["entry", "--gate0-external", "examples/runs"],
-            HEAVY - {"filelock", "tree_sitter", "multiprocessing"},
+            HEAVY - {"numpy", "filelock", "tree_sitter", "multiprocessing"},
         ),
     ],
 )

@@ -14,8 +14,10 @@ from hypothesis import strategies as st
 from rapidfuzz import fuzz
 
 from goldgate.extract.stream import TextStream
+from goldgate.leak.match import bulk_letters
+from goldgate.leak.match.guarded import Guarded
 from goldgate.leak.match.matcher import Matcher
-from goldgate.leak.match.normalise import letter_bytes, letters
+from goldgate.leak.match.normalise import letters, letters_in_lines, unescape
 from goldgate.pools.read import parse_pool
 
 LONG_JA = "ごみの収集が祝日と重なった場合、どの曜日に振り替えられるかを教えてください。"
@@ -24,7 +26,13 @@ SHORT_JA = "粗大ごみの料金は？"
 SHORT_EN = "Who owns the pier?"
 HOLES = "第○条に違反した{role}への措置を述べよ。"
 QUESTIONS = [LONG_JA, LONG_EN, SHORT_JA, SHORT_EN, HOLES]
-MATCHER = Matcher(QUESTIONS)
+
+
+def matcher_for(questions, answers=None, **options):
+    return Matcher(Guarded(questions, answers or [None] * len(questions), ["pool"] * len(questions)), **options)
+
+
+MATCHER = matcher_for(QUESTIONS)
 
 
 def wide(text):
@@ -96,12 +104,13 @@ def test_in_one_long_line_no_cut_tears_a_question(spelling):
     st.lists(st.sampled_from(["plain words " * 30, "’", "é", "e\u0301", "Ⅷ", "™", "ｶﾞ", "\n", "\\u00e9", "ß", "_", "½"]))
 )
 def test_the_fast_normaliser_agrees_with_the_plain_one(parts):
-    assert letter_bytes("".join(parts)) == letters("".join(parts)).encode()
+    text = "".join(parts)
+    assert bulk_letters.letters_in_lines(text) == letters_in_lines(unescape(text))
 
 
 @pytest.mark.parametrize("question", [LONG_JA * 2, LONG_EN, LONG_EN + " " + LONG_EN[::-1]])
 def test_after_random_edits_the_similarity_is_rapidfuzz_s(question):
-    chance, matcher, seen = random.Random(1), Matcher([question]), Counter()
+    chance, matcher, seen = random.Random(1), matcher_for([question]), Counter()
     for _ in range(300):
         text = list(letters(question))
         for _ in range(chance.randrange(len(text) // 6)):
@@ -152,7 +161,7 @@ def test_verdicts(text, expected):
 
 
 def test_braces_of_latex_and_the_numeral_zero_are_no_placeholders():
-    matcher = Matcher([r"What is \frac{a}{b} here?", "二〇二六年の祝日は？"])
+    matcher = matcher_for([r"What is \frac{a}{b} here?", "二〇二六年の祝日は？"])
     assert (
         verdict(json.dumps(r"What is \frac{a}{b} here?"), matcher)
         == verdict("二〇二六年の祝日は？", matcher)
@@ -162,22 +171,24 @@ def test_braces_of_latex_and_the_numeral_zero_are_no_placeholders():
 
 
 def test_a_copy_is_not_also_reported_as_a_rewording_of_its_neighbour():
-    assert [match.question for match in Matcher([LONG_JA.replace("祝日", "年始"), LONG_JA]).search([LONG_JA])] == [1]
+    assert [match.question for match in matcher_for([LONG_JA.replace("祝日", "年始"), LONG_JA]).search([LONG_JA])] == [
+        1
+    ]
 
 
 def test_a_question_that_is_mostly_one_repeated_digit():
     question = f"Which number is {'9' * 5000} plus one?"
     text = f"{'9' * 20_000}\n{'z' * 6000}\n{question}"
-    assert [match.position.line for match in Matcher([question]).search([text]) if match.similarity == 100] == [3]
+    assert [match.position.line for match in matcher_for([question]).search([text]) if match.similarity == 100] == [3]
 
 
 def test_each_of_thousands_of_questions_on_one_template_is_found():
     questions = [
         f"Please read the attached report and state the total for branch number {n} only." for n in range(3000)
     ]
-    assert [match.question for match in Matcher(questions).search([questions[1234]]) if match.similarity == 100] == [
-        1234
-    ]
+    assert [
+        match.question for match in matcher_for(questions).search([questions[1234]]) if match.similarity == 100
+    ] == [1234]
 
 
 @pytest.fixture(scope="module")
@@ -187,7 +198,7 @@ def pool(corpus):
 
 
 def test_the_testkit_s_questions_in_other_words(pool):
-    matcher = Matcher(list(pool.values()))
+    matcher = matcher_for(list(pool.values()))
     copy = "この条例で定められている義務や禁止事項をすべて抽出し、箇条書きで説明してください。"
     blocked = [
         *pool.values(),

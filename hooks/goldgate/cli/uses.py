@@ -5,12 +5,19 @@ from collections.abc import Sequence
 from goldgate.cli.console import say, showing_progress
 from goldgate.core.git import Repo
 from goldgate.core.quoting import count
+from goldgate.leak.match.guarded import Kind
 from goldgate.leak.search import ScannedFile
 from goldgate.leak.uses import Use, find_uses_of, golden_questions
 from goldgate.lock.lockfile import Lock
 from goldgate.pools.question import Question
 
 _MOST_LISTED = 50
+_NOTES = {
+    Kind.COPY: "",
+    Kind.PART: " ({:g}% of it)",
+    Kind.ANSWER: " (its answer)",
+    Kind.PARAPHRASE: " (in other words)",
+}
 
 
 def say_where_used(repo: Repo, lock: Lock, pools: Sequence[str]) -> None:
@@ -51,7 +58,7 @@ def _shared_lines(questions: Sequence[Question], pools: Sequence[str]) -> list[s
 def use_lines(uses: Sequence[Use]) -> list[str]:
     lines = []
     for use in sorted(uses, key=lambda use: use.place)[:_MOST_LISTED]:
-        note = "" if use.is_copy else f" ({use.similarity:g}% similar)"
+        note = _NOTES.get(use.kind, " ({:g}% similar)").format(use.similarity)
         place = f"{use.place}:{use.location}" if use.location else str(use.place)
         lines.append(f"  {place}: {use.question.id}{note}")
     if len(uses) > _MOST_LISTED:

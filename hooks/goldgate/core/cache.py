@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 import time
 import zlib
 from functools import cache
@@ -9,11 +10,10 @@ from functools import cache
 from goldgate import __version__
 from goldgate.core.atomic import write_atomic
 from goldgate.core.errors import GoldgateError
-from goldgate.core.filetypes import FileType
-from goldgate.core.paths import files_below
 
 _LONGEST_HEADER = 200
 _SECONDS_KEPT = 30 * 24 * 3600
+_REMEMBERING_CODE = ("core", "extract", "pools", "syntax", "leak")
 
 
 def recall(git_dir: str, name: str) -> bytes | None:
@@ -54,14 +54,19 @@ def forget_old(git_dir: str, package: str) -> None:
 
 @cache
 def _code_checksum() -> int:
-    """Hooks are installed from any commit, so the version number alone does not tell which readers these are."""
+    """Hooks are installed from any commit, so the version number alone does not tell which code this is."""
     top = os.path.dirname(os.path.dirname(__file__))
-    checksum = 0
-    for package in ("core", "extract", "pools", "syntax"):
-        for file in files_below(os.path.join(top, package), (FileType.PYTHON,)):
-            with open(file, "rb") as stream:
-                checksum = zlib.crc32(stream.read(), checksum)
-    return checksum
+    stamps = [top, sys.version]
+    folders = [os.path.join(top, package) for package in _REMEMBERING_CODE]
+    while folders:
+        with os.scandir(folders.pop()) as entries:
+            for entry in entries:
+                if entry.is_file():
+                    status = entry.stat()
+                    stamps.append(f"{entry.name} {status.st_size} {status.st_mtime_ns}")
+                elif entry.is_dir() and entry.name != "__pycache__":
+                    folders.append(entry.path)
+    return zlib.crc32(ascii(sorted(stamps)).encode())
 
 
 def _file(git_dir: str, name: str) -> str:

@@ -4,7 +4,7 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from goldgate.core import progress
 from goldgate.core.errors import GoldgateError
@@ -13,6 +13,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _most_workers = 16
+_work_of_this_worker: Callable[[Any], Any]
 
 
 def use_one_core() -> None:
@@ -79,14 +80,12 @@ def _in_workers(work: Callable[[Task], Result], tasks: Iterable[Task], workers: 
         return
 
     import multiprocessing
-    import signal
     from concurrent.futures import Future
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)
     try:
-        executor = ProcessPoolExecutor(workers, context, initializer=signal.signal, initargs=ignore_ctrl_c)
+        executor = ProcessPoolExecutor(workers, context, initializer=_start_worker, initargs=(work,))
     except (OSError, NotImplementedError):  # A sandbox without semaphores.
         yield from map(work, tasks)
         return
@@ -94,7 +93,7 @@ def _in_workers(work: Callable[[Task], Result], tasks: Iterable[Task], workers: 
     try:
         waiting: deque[Future[Result]] = deque()
         for task in tasks:
-            waiting.append(executor.submit(work, task))
+            waiting.append(executor.submit(_do_task, task))
             if len(waiting) >= ahead:
                 yield waiting.popleft().result()
         while waiting:
@@ -108,3 +107,16 @@ def _in_workers(work: Callable[[Task], Result], tasks: Iterable[Task], workers: 
         raise
     finally:
         executor.shutdown(cancel_futures=True)
+
+
+def _start_worker(work: Callable[[Task], Result]) -> None:
+    """``work`` may hold much, such as an index, so it comes once and not with every task."""
+    import signal
+
+    global _work_of_this_worker  # noqa: PLW0603
+    _work_of_this_worker = work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _do_task(task: object) -> Any:
+    return _work_of_this_worker(task)

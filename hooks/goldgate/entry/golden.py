@@ -6,6 +6,7 @@ from goldgate.core.git import Repo
 from goldgate.entry.evidence import texts_without_answers
 from goldgate.entry.rules import FROZEN_FILE_CHANGED, POOL_CHANGED, QUESTION_CONSUMED
 from goldgate.entry.runs import Run
+from goldgate.leak.match.guarded import Guarded
 from goldgate.leak.match.matcher import Matcher
 from goldgate.leak.uses import golden_questions
 from goldgate.lock.check import check_lock
@@ -47,7 +48,7 @@ def check_questions(repo: Repo, runs: list[Run]) -> list[Finding]:
         prefix = "it cannot be shown that no question was consumed: "
         return [_error_finding(QUESTION_CONSUMED, error, prefix)]
 
-    matcher = Matcher([question.text for question in questions])
+    matcher = Matcher(Guarded.of(questions).without_answers())
     findings = []
     for run in runs:
         for evidence in run.layers["raw_evidence"]:

@@ -8,15 +8,27 @@ from goldgate.core.findings import Finding, Place, Report
 from goldgate.core.git import Repo
 from goldgate.core.paths import is_under, relative
 from goldgate.core.quoting import shell_word, shorten, show
-from goldgate.leak.rules import GOLDEN_CONSUMED, GOLDEN_SIMILAR, LEAK_UNCHECKED, PARSE_ERROR
+from goldgate.leak.match.guarded import Kind
+from goldgate.leak.rules import LEAK_UNCHECKED, PARSE_ERROR
 from goldgate.leak.uses import Use, find_uses, on_disk
 from goldgate.lock.lockfile import Lock
 
+_MESSAGES = {
+    Kind.COPY: "uses the Golden question {label}, {figure:g}% similar",
+    Kind.REWORDING: "is close to the Golden question {label}, {figure:g}% similar",
+    Kind.VARIANT: "is close to the Golden question {label}, {figure:g}% similar but not in what sets that apart",
+    Kind.PART: "repeats {figure:g}% of the Golden question {label}",
+    Kind.ANSWER: "uses the reference answer to the Golden question {label}, {figure:g}% similar",
+    Kind.PARAPHRASE: "may be the Golden question {label} in other words, {figure:g}% alike",
+}
 
-def check_leaks(repo: Repo, lock: Lock, arguments: Sequence[str], *, strict: bool = False) -> Report:
+
+def check_leaks(
+    repo: Repo, lock: Lock, arguments: Sequence[str], *, strict: bool = False, paraphrases: bool = False
+) -> Report:
     """Search the files and folders that ``arguments`` name or, if there are none, all tracked files."""
     names = _named_files(repo, arguments) if arguments else None
-    search = find_uses(repo, lock, names)
+    search = find_uses(repo, lock, names, paraphrases=paraphrases)
 
     findings = [_use_finding(use, strict) for use in search.uses]
     checked = 0
@@ -52,11 +64,13 @@ def _named_files(repo: Repo, arguments: Sequence[str]) -> list[str]:
 
 def _use_finding(use: Use, strict: bool) -> Finding:
     question = use.question
-    rule = GOLDEN_CONSUMED if use.is_copy else GOLDEN_SIMILAR
-    verb = "uses" if use.is_copy else "is close to"
     label = f"{shorten(str(question.id), 40)} ({question.place})"
-    message = f"{verb} the Golden question {label}, {use.similarity:g}% similar: {show(question.text, 60)}"
-    hint = f'Write a new question. If this file may use it: goldgate allow {shell_word(use.place.path)} --reason "why"'
+    statement = _MESSAGES[use.kind].format(label=label, figure=use.similarity)
+    message = f"{statement}: {show(question.text, 60)}"
+    remedy = "Write a new question."
+    if use.kind is Kind.ANSWER:
+        remedy = "Take the answer out or, if this file is its source, freeze it."
+    hint = f'{remedy} If this file may use it: goldgate allow {shell_word(use.place.path)} --reason "why"'
     data = {
         "question": question.id,
         "pool": question.pool,
@@ -68,7 +82,7 @@ def _use_finding(use: Use, strict: bool) -> Finding:
     if use.location:
         data["location"] = use.location
         message = f"{use.location} {message}"
-    return rule.finding(use.place, message, hint, data, strict=strict)
+    return use.rule.finding(use.place, message, hint, data, strict=strict and use.kind is not Kind.PARAPHRASE)
 
 
 def _unchecked_finding(error: InputError, is_partly_searched: bool) -> Finding:

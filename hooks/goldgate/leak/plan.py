@@ -34,6 +34,8 @@ class Plan(NamedTuple):
     batches: list[list[Job]]
     streamed: list[str]
     """Large files that are unpacked once, and handed to the workers piece by piece."""
+    cost: int
+    """About how many bytes of text there are in all."""
 
 
 def plan_work(root: str, names: Sequence[str]) -> Plan:
@@ -42,11 +44,11 @@ def plan_work(root: str, names: Sequence[str]) -> Plan:
     total = sum(costs.values())
     workers = cores()
     if total < _BYTES_WORTH_SHARING or workers == 1:
-        return Plan([[Job(name) for name in names]], [])
+        return Plan([[Job(name) for name in names]], [], total)
 
     batch_cost = max(total // (workers * 8), _BYTES_WORTH_SHARING // 2)
     small = {}
-    plan = Plan([], [])
+    plan = Plan([], [], total)
     for name, cost in costs.items():
         kind = _kind(root, name) if cost > 2 * batch_cost else None
         if kind is Kind.TEXT:

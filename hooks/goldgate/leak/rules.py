@@ -14,8 +14,22 @@ GOLDEN_CONSUMED = Rule(
 GOLDEN_SIMILAR = Rule(
     id="golden-similar",
     severity="warning",
-    summary="A text is close to a Golden question.",
+    summary="A text is close to a Golden question, or repeats much of one.",
     remedy="Move further from the Golden wording, or let the file use it with `goldgate allow`.",
+    manual=_MANUAL,
+)
+GOLDEN_ANSWER = Rule(
+    id="golden-answer",
+    severity="warning",
+    summary="A Golden question's reference answer is copied outside its pool.",
+    remedy="Take the answer out, freeze the file if it is a source, or let it use the answer with `goldgate allow`.",
+    manual=_MANUAL,
+)
+GOLDEN_PARAPHRASE = Rule(
+    id="golden-paraphrase",
+    severity="warning",
+    summary="A text seems to ask a Golden question in other words.",
+    remedy="Ask something else, or let the file use it with `goldgate allow`.",
     manual=_MANUAL,
 )
 LEAK_UNCHECKED = Rule(

@@ -1,28 +1,33 @@
 """Running the matcher over files, on all cores when there is enough to share."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import partial
 
-from goldgate.core import progress
+from goldgate.core import cache, progress
 from goldgate.core.git import Repo
 from goldgate.core.parallel import in_processes, streamed_to_processes
-from goldgate.leak.match.matcher import Match, Matcher
-from goldgate.leak.match.windows import Stripe
+from goldgate.leak.match.guarded import Guarded, Match
+from goldgate.leak.match.index import Index, build_index, index_from_bytes, index_to_bytes
+from goldgate.leak.match.matcher import Matcher
+from goldgate.leak.match.windows import BULK_CHARACTERS, Stripe
 from goldgate.leak.plan import Job, plan_work
 from goldgate.leak.search import Folders, ScannedFile, capped, search_file
 
 _ACTIVITY = "looking for Golden questions"
+_CACHE = "index"
 
 
-def scan(repo: Repo, names: Sequence[str], questions: tuple[str, ...]) -> list[ScannedFile]:
+def scan(repo: Repo, names: Sequence[str], guarded: Guarded, *, paraphrases: bool = False) -> list[ScannedFile]:
+    if not names:
+        return []
     folders = Folders(repo.root, repo.git_dir)
     plan = plan_work(repo.root, names)
-    if len(plan.batches) > 1:
-        _matcher_for(questions)  # Built once here, it is inherited where workers are forked.
+    progress.announce(_ACTIVITY)
+    index = _remembered_index(repo.git_dir, guarded)
+    matcher = Matcher(guarded, index, bulk=plan.cost > BULK_CHARACTERS, paraphrases=paraphrases)
 
     files: dict[str, ScannedFile] = {}
-    progress.announce(_ACTIVITY)
-    results = in_processes(partial(_scan_batch, folders, questions), plan.batches)
+    results = in_processes(partial(_scan_batch, folders, matcher), plan.batches)
     for done, batch in enumerate(results, 1):
         progress.announce(_ACTIVITY, done, len(plan.batches))
         for file in batch:
@@ -31,8 +36,20 @@ def scan(repo: Repo, names: Sequence[str], questions: tuple[str, ...]) -> list[S
 
     for name in plan.streamed:
         progress.announce(f"{_ACTIVITY} in a large file")
-        files[name] = search_file(folders, name, partial(_search_on_all_cores, questions))
+        files[name] = search_file(folders, name, partial(_search_on_all_cores, matcher))
     return list(files.values())
+
+
+def _remembered_index(git_dir: str, guarded: Guarded) -> Index:
+    name = cache.content_name(_CACHE, guarded.as_bytes())
+    remembered = cache.recall(git_dir, name)
+    if remembered is not None:
+        return index_from_bytes(remembered)
+
+    index = build_index(guarded.questions, guarded.answers)
+    cache.forget_old(git_dir, _CACHE)
+    cache.remember(git_dir, name, index_to_bytes(index))
+    return index
 
 
 def _join_shares(one: ScannedFile, other: ScannedFile) -> ScannedFile:
@@ -40,24 +57,18 @@ def _join_shares(one: ScannedFile, other: ScannedFile) -> ScannedFile:
     return other._replace(matches=capped(matches), error=one.error or other.error)
 
 
-@lru_cache(maxsize=1)
-def _matcher_for(questions: tuple[str, ...]) -> Matcher:
-    return Matcher(questions)
-
-
-def _scan_batch(folders: Folders, questions: tuple[str, ...], jobs: list[Job]) -> list[ScannedFile]:
+def _scan_batch(folders: Folders, matcher: Matcher, jobs: list[Job]) -> list[ScannedFile]:
     files = []
     for job in jobs:
-        search = partial(_matcher_for(questions).search, share=job.share, shares=job.shares)
+        search = partial(matcher.search, share=job.share, shares=job.shares)
         files.append(search_file(folders, job.name, search))
     return files
 
 
-def _search_on_all_cores(questions: tuple[str, ...], texts: Iterable[str]) -> Iterator[Match]:
-    stripes = _matcher_for(questions).stripes(texts)
-    for matches in streamed_to_processes(partial(_search_stripe, questions), stripes):
+def _search_on_all_cores(matcher: Matcher, texts: Iterable[str]) -> Iterator[Match]:
+    for matches in streamed_to_processes(partial(_search_stripe, matcher), matcher.stripes(texts)):
         yield from matches
 
 
-def _search_stripe(questions: tuple[str, ...], stripe: Stripe) -> list[Match]:
-    return capped(_matcher_for(questions).search_stripe(stripe))
+def _search_stripe(matcher: Matcher, stripe: Stripe) -> list[Match]:
+    return capped(matcher.search_stripe(stripe))

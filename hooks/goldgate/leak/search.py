@@ -10,11 +10,11 @@ from goldgate.core.errors import InputError, unreadable
 from goldgate.core.files import open_regular
 from goldgate.extract.content import open_content
 from goldgate.extract.stream import Readable
-from goldgate.leak.match.matcher import Match
+from goldgate.leak.match.guarded import Kind, Match
 
 _MOST_PER_QUESTION = 1_000
 _MOST_PER_FILE = 20_000
-"""Beyond either, only the first copy and the first rewording of a question in a file are listed."""
+"""Beyond either, only the first use of each kind is listed for a question."""
 
 TextSearch = Callable[[Iterable[str]], Iterable[Match]]
 
@@ -71,10 +71,10 @@ def _search_stream(stream: Readable, name: str, git_dir: str, search: TextSearch
 
 def capped(matches: Iterable[Match]) -> list[Match]:
     """Keep memory bounded in a file that is full of questions. No question that it uses goes unnamed."""
-    seen: Counter[tuple[int, bool]] = Counter()
+    seen: Counter[tuple[int, Kind]] = Counter()
     kept = []
     for number, match in enumerate(matches):
-        kind = (match.question, match.is_copy)
+        kind = (match.question, match.kind)
         seen[kind] += 1
         within_limits = seen[kind] <= _MOST_PER_QUESTION and number < _MOST_PER_FILE
         if seen[kind] == 1 or within_limits:

@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from goldgate.core.findings import Place
+from goldgate.core.findings import Place, Rule
 from goldgate.core.git import Repo
 from goldgate.core.paths import nfc
 from goldgate.leak.exemptions import Exemptions, Pair
-from goldgate.leak.match.pattern import COPY
-from goldgate.leak.rules import GOLDEN_SIMILAR
+from goldgate.leak.match.guarded import Guarded, Kind
+from goldgate.leak.rules import GOLDEN_ANSWER, GOLDEN_CONSUMED, GOLDEN_PARAPHRASE, GOLDEN_SIMILAR
 from goldgate.leak.scan import scan
 from goldgate.leak.search import ScannedFile
 from goldgate.lock.lockfile import Lock, no_pool
@@ -17,21 +17,28 @@ from goldgate.lock.upgrade import tied_allowances
 from goldgate.pools.load import frozen_questions, pool_bytes
 from goldgate.pools.question import Question
 
+_RULES = {Kind.COPY: GOLDEN_CONSUMED, Kind.ANSWER: GOLDEN_ANSWER, Kind.PARAPHRASE: GOLDEN_PARAPHRASE}
+
 
 class Use(NamedTuple):
     place: Place
     question: Question
     similarity: float
+    kind: Kind
     location: str | None = None
     """Its place in a file that has no lines, such as ``page 3``."""
 
     @property
     def is_copy(self) -> bool:
-        return self.similarity >= COPY
+        return self.kind is Kind.COPY
+
+    @property
+    def rule(self) -> Rule:
+        return _RULES.get(self.kind, GOLDEN_SIMILAR)
 
     @property
     def pair(self) -> Pair:
-        warning = None if self.is_copy else GOLDEN_SIMILAR.id
+        warning = None if self.is_copy else self.rule.id
         return Pair(nfc(self.place.path), self.question.pool, self.question.sha256, warning)
 
 
@@ -51,7 +58,9 @@ def golden_questions(repo: Repo, lock: Lock) -> list[Question]:
     return questions
 
 
-def find_uses(repo: Repo, lock: Lock, names: Sequence[str] | None = None, *, allowed_too: bool = False) -> Search:
+def find_uses(
+    repo: Repo, lock: Lock, names: Sequence[str] | None = None, *, allowed_too: bool = False, paraphrases: bool = False
+) -> Search:
     """Search these files, or all tracked files."""
     questions = golden_questions(repo, lock)
     exemptions = Exemptions(repo, lock, [] if allowed_too else tied_allowances(repo, lock))
@@ -59,13 +68,16 @@ def find_uses(repo: Repo, lock: Lock, names: Sequence[str] | None = None, *, all
         names = on_disk(repo, repo.tracked())
     to_search = [name for name in dict.fromkeys(names) if not exemptions.cover_file(name)]
 
-    files = scan(repo, to_search, tuple(question.text for question in questions))
+    files = scan(repo, to_search, Guarded.of(questions), paraphrases=paraphrases)
     uses = []
     for file in files:
+        is_frozen = nfc(file.name) in lock.files
         for match in file.matches:
+            if match.kind is Kind.ANSWER and is_frozen:  # An answer may quote the corpus.
+                continue
             location = file.locations.get(match.position.offset)
             place = Place(file.name) if location else Place(file.name, match.position.line, match.position.column)
-            use = Use(place, questions[match.question], _rounded_down(match.similarity), location)
+            use = Use(place, questions[match.question], _rounded_down(match.similarity), match.kind, location)
             if not exemptions.cover_pair(use.pair):
                 uses.append(use)
     return Search(files, uses)

@@ -1,9 +1,11 @@
 """What is looked for, and what is found."""
 
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
 from goldgate.leak.match.chunk import Position
+from goldgate.pools.question import Question
 
 
 class Guarded(NamedTuple):
@@ -12,6 +14,20 @@ class Guarded(NamedTuple):
     questions: list[str]
     answers: list[str | None]
     pools: list[str]
+
+    @classmethod
+    def of(cls, questions: Sequence[Question]) -> "Guarded":
+        texts = [question.text for question in questions]
+        answers = [question.answer for question in questions]
+        return cls(texts, answers, [question.pool for question in questions])
+
+    def without_answers(self) -> "Guarded":
+        return self._replace(answers=[None] * len(self.answers))
+
+    def as_bytes(self) -> bytes:
+        """The same only for the same texts: no UTF-8 has the byte that parts them."""
+        texts = [text or "" for text in (*self.questions, *self.answers)]
+        return b"\xff".join([text.encode("utf-8", "surrogatepass") for text in texts])
 
     def text(self, number: int) -> str:
         """A question or, numbered on from the questions, an answer."""
@@ -28,6 +44,17 @@ class Kind(Enum):
     PART = auto()
     ANSWER = auto()
     PARAPHRASE = auto()
+
+
+class Hit(NamedTuple):
+    """A use, placed by the letters of a window."""
+
+    start: int
+    end: int
+    text: int
+    """The number of a question or an answer, as for `Guarded.text`."""
+    similarity: float
+    kind: Kind
 
 
 class Match(NamedTuple):

@@ -1,27 +1,26 @@
-"""The index of the pools: flat arrays of numbers, which can be used straight from the bytes that were remembered."""
+"""The index of the pools: flat arrays of numbers, which are quick to remember and to recall."""
 
 import json
 from array import array
 from collections.abc import Sequence
-from itertools import accumulate, chain, repeat
+from itertools import accumulate, chain, islice, repeat
 from typing import NamedTuple
 
 from goldgate.leak.match.pattern import LEAST_ANSWER, Pattern
 from goldgate.leak.match.seeds import Seeds, choose_seeds, own_ranges
-from goldgate.leak.match.table import KEY_BYTES, SeedForm, SeedTable
+from goldgate.leak.match.table import SeedForm, SeedTable
 
 
 class Columns(NamedTuple):
     """What is known of each pattern, by its number. Texts with the same letters have one pattern."""
 
-    votes: Sequence[int]
-    reaches: Sequence[int]
-    lengths: Sequence[int]
-    own_starts: Sequence[int]
-    own_ends: Sequence[int]
-    text_ends: Sequence[int]
+    votes: "array[int]"
+    reaches: "array[int]"
+    own_starts: "array[int]"
+    own_ends: "array[int]"
+    text_ends: "array[int]"
     """Where its texts end in ``texts``."""
-    texts: Sequence[int]
+    texts: "array[int]"
     """The numbers of the texts, pattern by pattern. The answers are numbered on from the questions."""
 
 
@@ -46,7 +45,6 @@ def build_index(questions: Sequence[str], answers: Sequence[str | None]) -> Inde
     columns = Columns(
         votes=array("I", [chosen.votes for chosen in seeds]),
         reaches=array("I", [pattern.reach for pattern in patterns]),
-        lengths=array("I", [len(pattern.letters) for pattern in patterns]),
         own_starts=array("I", [own.start for own in owns]),
         own_ends=array("I", [own.stop for own in owns]),
         text_ends=array("I", accumulate(map(len, texts))),
@@ -57,7 +55,9 @@ def build_index(questions: Sequence[str], answers: Sequence[str | None]) -> Inde
     return Index(columns, tables, span)
 
 
-def _distinct_patterns(questions: Sequence[str], answers: Sequence[str | None]) -> tuple[list[Pattern], list[list[int]]]:
+def _distinct_patterns(
+    questions: Sequence[str], answers: Sequence[str | None]
+) -> tuple[list[Pattern], list[list[int]]]:
     patterns = []
     texts: dict[tuple[bool, tuple[str, ...]], list[int]] = {}
     for number, text in enumerate([*questions, *answers]):
@@ -91,25 +91,27 @@ def _table(form: SeedForm, seeds: Sequence[Seeds]) -> SeedTable:
 
 
 def index_to_bytes(index: Index) -> bytes:
-    """One line of JSON, then the arrays. Those of 64 bits come first, so that each is aligned."""
-    blocks = [array("Q", table.keys).tobytes() for table in index.tables]
-    for numbers in chain(index.columns, *((table.patterns, table.offsets) for table in index.tables)):
-        blocks.append(array("I", numbers).tobytes())
-    header = json.dumps([index.span, [table.form for table in index.tables], list(map(len, blocks))])
-    padding = " " * (-(len(header) + 1) % KEY_BYTES)
-    return b"".join([f"{header}{padding}\n".encode(), *blocks])
+    """One line of JSON, and then the arrays."""
+    arrays = list(index.columns)
+    for table in index.tables:
+        arrays += [table.keys, table.patterns, table.offsets]
+    forms = [table.form for table in index.tables]
+    sizes = [(numbers.typecode, len(numbers) * numbers.itemsize) for numbers in arrays]
+    header = json.dumps([index.span, forms, sizes])
+    return b"".join([header.encode(), b"\n", *arrays])
 
 
 def index_from_bytes(data: bytes) -> Index:
     start = data.index(b"\n") + 1
     span, forms, sizes = json.loads(data[:start])
-    blocks = []
-    for size in sizes:
-        blocks.append(memoryview(data)[start : start + size])
+    arrays = []
+    for typecode, size in sizes:
+        numbers = array(typecode)
+        numbers.frombytes(memoryview(data)[start : start + size])
+        arrays.append(numbers)
         start += size
 
-    keys = [block.cast("Q") for block in blocks[: len(forms)]]
-    rest = (block.cast("I") for block in blocks[len(forms) :])
-    columns = Columns(*(next(rest) for _ in Columns._fields))
-    tables = [SeedTable(SeedForm(*form), keys[number], next(rest), next(rest)) for number, form in enumerate(forms)]
+    unread = iter(arrays)
+    columns = Columns(*islice(unread, len(Columns._fields)))
+    tables = [SeedTable(SeedForm(*form), *islice(unread, 3)) for form in forms]
     return Index(columns, tables, span)

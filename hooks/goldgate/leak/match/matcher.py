@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from goldgate.leak.match.bounds import CommonLetters, Lead, unbroken_part
-from goldgate.leak.match.guarded import Guarded, Match
+from goldgate.leak.match.guarded import Guarded, Hit, Match
 from goldgate.leak.match.index import Index, build_index
 from goldgate.leak.match.pattern import CONTEXT, LEAST_PART, Pattern
 from goldgate.leak.match.search import Candidate, find_candidates
@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
 
 class Matcher:
-    def __init__(self, guarded: Guarded, index: Index | None = None, *, bulk: bool = False) -> None:
+    def __init__(
+        self, guarded: Guarded, index: Index | None = None, *, bulk: bool = False, paraphrases: bool = False
+    ) -> None:
         """``bulk`` says that there will be much text. It changes the speed and no result."""
         self._guarded = guarded
         self._index = index or build_index(guarded.questions, guarded.answers)
@@ -25,6 +27,9 @@ class Matcher:
         self._reach = 2 * (self._index.span + CONTEXT)
         self._patterns: dict[int, Pattern] = {}
         self._common_letters = CommonLetters()
+        self._paraphrases = None
+        if bulk:
+            _ = self._bulk_search  # Built once here, and not by every worker.
 
     def search(self, texts: Iterable[str], share: int = 0, shares: int = 1) -> Iterator[Match]:
         """Search a text that comes in chunks. Several processes can each take a ``share`` of the same text."""
@@ -39,18 +44,24 @@ class Matcher:
         for window in stripe.windows(self._reach):
             yield from self._matches(window)
 
-    def _matches(self, window: Window) -> list[Match]:
+    def _matches(self, window: Window) -> Iterator[Match]:
+        hits = self._hits(window)
+        if self._paraphrases:
+            hits += self._paraphrases.find(window, hits)
+        for hit in sorted(hits, key=lambda hit: (hit.start, hit.text)):
+            # Neighbouring windows see it too; it belongs to the one in whose own chunk it begins.
+            if window.start <= hit.start < window.end:
+                question = hit.text % len(self._guarded.questions)
+                yield Match(question, hit.similarity, window.position(hit.start), hit.kind)
+
+    def _hits(self, window: Window) -> list[Hit]:
         leads = self._leads(window)
         if not leads:
             return []
 
-        from goldgate.leak.match.places import find_uses_in
+        from goldgate.leak.match.places import judge_leads
 
-        matches = []
-        for start, verdict in find_uses_in(window, leads, self._index, self._judge):
-            question = verdict.text % len(self._guarded.questions)
-            matches.append(Match(question, verdict.similarity, window.position(start), verdict.kind))
-        return matches
+        return judge_leads(window, leads, self._index, self._judge)
 
     def _leads(self, window: Window) -> list[Lead]:
         letters = window.letters

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from goldgate.leak.match.align import Alignment, align
 from goldgate.leak.match.bounds import Lead
-from goldgate.leak.match.guarded import Kind
+from goldgate.leak.match.guarded import Hit, Kind
 from goldgate.leak.match.index import Index
 from goldgate.leak.match.judge import Judge, Verdict
 from goldgate.leak.match.passage import Passage
@@ -24,13 +24,12 @@ class _Stretch(NamedTuple):
     """None for an unbroken part."""
 
 
-def find_uses_in(window: Window, leads: list[Lead], index: Index, judge: Judge) -> list[tuple[int, Verdict]]:
-    """The verdicts, in order, each with the letter at which its use begins."""
+def judge_leads(window: Window, leads: list[Lead], index: Index, judge: Judge) -> list[Hit]:
     uses = []
     for is_answer in (False, True):
         for group in _neighbourhoods([lead for lead in leads if lead.pattern.is_answer == is_answer]):
-            uses += _judge(window, _stretches(window, group), index, judge)
-    return sorted(uses, key=lambda use: (use[0], use[1].text))
+            uses += _judge(_stretches(window, group), index, judge)
+    return uses
 
 
 def _neighbourhoods(leads: list[Lead]) -> list[list[Lead]]:
@@ -107,7 +106,7 @@ def _aligned(window: Window, lead: Lead, passages: dict[str, Passage]) -> _Stret
     return _Stretch(start, end, alignment.similarity, lead, (passage, alignment))
 
 
-def _judge(window: Window, stretches: list[_Stretch], index: Index, judge: Judge) -> list[tuple[int, Verdict]]:
+def _judge(stretches: list[_Stretch], index: Index, judge: Judge) -> list[Hit]:
     kept = _Found()
     reported = _Found()
     uses = []
@@ -115,15 +114,12 @@ def _judge(window: Window, stretches: list[_Stretch], index: Index, judge: Judge
         if any(_displaces(other, stretch) for other in kept.covering(stretch.start, stretch.end, 0.5)):
             continue
         kept.add(stretch)
-        # Neighbouring windows see it too; it belongs to the one in whose own chunk it begins.
-        if not window.start <= stretch.start < window.end:
-            continue
         verdicts = _verdicts(stretch, index, judge)
         if any(reported.covering(stretch.start, stretch.end, 0.5)):
             verdicts = [verdict for verdict in verdicts if verdict.kind in (Kind.COPY, Kind.ANSWER)]
         if verdicts:
             reported.add(stretch)
-            uses += [(stretch.start, verdict) for verdict in verdicts]
+            uses += [Hit(stretch.start, stretch.end, *verdict) for verdict in verdicts]
     return uses
 
 

@@ -2,7 +2,6 @@
 
 from goldgate.leak.match.index import Index
 
-
 Candidate = tuple[int, int, int]
 """A pattern; its origin, the letter at which an exact copy would begin; and the offset of a seed that says so.
 

@@ -55,9 +55,9 @@ class SeedTable(NamedTuple):
     """The seeds of one form, in the order of their keys. A row is one seed of one pattern."""
 
     form: SeedForm
-    keys: Sequence[int]
-    patterns: Sequence[int]
-    offsets: Sequence[int]
+    keys: "array[int]"
+    patterns: "array[int]"
+    offsets: "array[int]"
     """Where the seed begins among its pattern's letters."""
 
     def hits(self, letters: str) -> Iterator[tuple[int, int]]:
@@ -82,5 +82,3 @@ class SeedTable(NamedTuple):
             if row < len(keys) and keys[row] == key:
                 rows[key] = row
         return rows
-
-
