@@ -119,14 +119,22 @@ def _gsm8k(name: str) -> str:
     return (Path(os.environ["GOLDGATE_CORPUS"]) / "gsm8k" / name).read_text("utf-8")
 
 
+def _questions(json_lines: str) -> list[str]:
+    return [json.loads(line)["question"] for line in json_lines.splitlines()]
+
+
 def _freeze_pool(folder: Path, chance: random.Random, questions: int = 0) -> None:
-    new_repository(folder)
-    pool = [json.loads(line)["question"] for line in _gsm8k("test.jsonl").splitlines()]
+    pool = _questions(_gsm8k("test.jsonl"))
     sentences = [sentence for question in pool for sentence in question.split(". ")]
     while len(pool) < questions:
         pool.append(_renumbered(". ".join(chance.sample(sentences, 3)), chance))
-    (folder / "pool.jsonl").write_text("".join(json.dumps({"question": each}) + "\n" for each in pool))
-    (folder / "patterns").write_text("".join(json.dumps(each)[1:-1] + "\n" for each in pool))
+    _freeze(folder, "".join(json.dumps({"question": question}) + "\n" for question in pool))
+    (folder / "patterns").write_text("".join(json.dumps(question)[1:-1] + "\n" for question in pool))
+
+
+def _freeze(folder: Path, pool: str) -> None:
+    new_repository(folder)
+    (folder / "pool.jsonl").write_text(pool, "utf-8")
     sh(folder, "goldgate", "freeze", "--questions", "pool.jsonl")
 
 
@@ -144,13 +152,33 @@ def training_file(folder: Path, megabytes: int, *, one_line: bool = False, quest
         while (left := megabytes * 10**6 - file.tell()) > 0:
             file.write(_renumbered(text.replace("\n", " ") if one_line else text, chance)[:left])
     peer = None if one_line else Command(["grep", "-F", "-f", "patterns", "train.jsonl"], folder, 1)
-    return _leak_command(folder, "golden-leak", "train.jsonl"), peer
+    return _leak_command(folder, "golden-leak", "train.jsonl")._replace(before=lambda: forget(folder)), peer
 
 
-def small_file(folder: Path) -> Pair:
-    _freeze_pool(folder, random.Random(0))
-    (folder / "notes.txt").write_text(_gsm8k("train.jsonl")[:4000], "utf-8")
-    return Command(["golden-leak", "notes.txt"], folder), None
+def paraphrases(folder: Path, megabytes: int) -> Pair:
+    plain, _ = training_file(folder, megabytes)
+    return plain._replace(arguments=[*plain.arguments, "--paraphrases"]), plain
+
+
+def japanese_training_file(folder: Path, copies: int) -> Pair:
+    data = Path(os.environ["GOLDGATE_CORPUS"]) / "jcommonsenseqa"
+    pool = (data / "valid.jsonl").read_text("utf-8")
+    _freeze(folder, pool)
+    (folder / "patterns").write_text("".join(question + "\n" for question in _questions(pool)), "utf-8")
+    (folder / "train.jsonl").write_bytes((data / "train.jsonl").read_bytes() * copies)
+    ours = Command(["golden-leak", "train.jsonl"], folder, 1, before=lambda: forget(folder))
+    return ours, Command(["grep", "-F", "-f", "patterns", "train.jsonl"], folder)
+
+
+def small_file(folder: Path, questions: int) -> Pair:
+    """A later commit. The pool has answers too, and the peer is the same run with 18 questions."""
+    commands = []
+    for home, size in ((folder / "ours", questions), (folder / "peer", 18)):
+        home.mkdir()
+        _freeze(home, "".join(_gsm8k("train.jsonl").splitlines(keepends=True)[:size]))
+        (home / "notes.txt").write_text(_gsm8k("test.jsonl")[:4000], "utf-8")
+        commands.append(_leak_command(home, "golden-leak", "notes.txt"))
+    return commands[0], commands[1]
 
 
 def packed_training_file(folder: Path, megabytes: int) -> Pair:

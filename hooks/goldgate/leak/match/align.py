@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rapidfuzz.distance import LCSseq
+from rapidfuzz.distance import LCSseq, MatchingBlock
 from rapidfuzz.fuzz import partial_ratio_alignment
 
 from goldgate.leak.match.fillers import without_fillers
@@ -19,19 +19,27 @@ class Alignment(NamedTuple):
 
 
 def align(pattern: Pattern, passage: Passage, seed: int, offset: int) -> Alignment | None:
-    """The best alignment that takes in the passage's letter ``seed``, which is the pattern's letter ``offset``."""
+    """The best alignment around the passage's letter ``seed``, which is the pattern's letter ``offset``."""
     compare = _standing_alone if pattern.is_short else _anywhere
     best = None
     for kept in _readings(pattern, passage, seed):
         if len(pattern.parts) > 1:
             kept = without_fillers(pattern, passage, kept, seed, offset)  # noqa: PLW2901
         text = passage.spell(kept)
-        for found in compare(pattern, passage, text, kept, bisect_left(kept, seed)):
+        for found in compare(pattern, passage, text, kept, _starts(pattern, bisect_left(kept, seed), offset)):
             if found.similarity >= pattern.least_similarity and (best is None or found.similarity > best.similarity):
                 best = found
         if best and best.similarity == 100:
             break
     return best
+
+
+def _starts(pattern: Pattern, seed: int, offset: int) -> range:
+    """Where a use may begin: so that it takes in the seed, or a few edits from where the seed puts it."""
+    origin = seed - offset
+    edits = len(pattern.letters) - pattern.least
+    first = min(seed - len(pattern.letters) + 1, origin - edits)
+    return range(max(0, first), max(seed, origin + edits) + 1)
 
 
 def _readings(pattern: Pattern, passage: Passage, seed: int) -> Iterator[Sequence[int]]:
@@ -59,10 +67,10 @@ def _without_insertions(passage: Passage, kept: Sequence[int], seed: int) -> Ite
             yield [*kept[: bisect_left(kept, insertion.start)], *kept[bisect_left(kept, insertion.stop) :]]
 
 
-def _anywhere(pattern: Pattern, passage: Passage, text: str, kept: Sequence[int], at: int) -> Iterator[Alignment]:
+def _anywhere(pattern: Pattern, passage: Passage, text: str, kept: Sequence[int], starts: range) -> Iterator[Alignment]:
     size = len(pattern.letters)
-    first = max(0, at - size + 1)
-    text = text[first : at + size]
+    first = starts.start
+    text = text[first : starts.stop + size]
     exact = text.find(pattern.letters)
     if exact >= 0:
         yield Alignment(100.0, kept[first + exact : first + exact + size])
@@ -76,27 +84,36 @@ def _anywhere(pattern: Pattern, passage: Passage, text: str, kept: Sequence[int]
         return
     start = max(0, found.dest_start - len(padding))
     blocks = LCSseq.editops(pattern.letters, text[start : found.dest_end - len(padding)]).as_matching_blocks()[:-1]
-    # A stretch may begin with letters that match nothing, on the line before.
-    lead = next((block.b for block in blocks if block.size > 1), 0)
     end = blocks[-1].b + blocks[-1].size
-    yield Alignment(found.score, kept[first + start + lead : first + start + end])
+    yield Alignment(found.score, kept[first + start + _letters_by_chance(blocks) : first + start + end])
 
 
-def _standing_alone(pattern: Pattern, passage: Passage, text: str, kept: Sequence[int], at: int) -> Iterator[Alignment]:
+def _letters_by_chance(blocks: list[MatchingBlock]) -> int:
+    """A stretch may begin on the line before, with letters of which only a few match here and there. How many?"""
+    best = (0, 0)
+    matched = 0
+    for block in blocks:
+        if block.size > 1:
+            best = max(best, (block.b - 3 * matched, -block.b))
+            matched += block.size
+    return -best[1]
+
+
+def _standing_alone(pattern: Pattern, passage: Passage, text: str, kept: Sequence[int], starts: range) -> Iterator[Alignment]:
     """A short question is compared with whole strings, cells, lines and sentences only."""
     size = len(pattern.letters)
     longest = int(size * 100 / SIMILAR)
-    earliest = max(0, at - longest + 1)
-    if LCSseq.similarity(pattern.letters, text[earliest : at + longest]) < pattern.least:
+    earliest = max(0, starts.start - (longest - size))
+    if LCSseq.similarity(pattern.letters, text[earliest : starts.stop + longest]) < pattern.least:
         return
-    for start in range(earliest, min(at + 1, len(kept))):
+    for start in range(earliest, min(starts.stop, len(kept))):
         if pattern.parts[0] and kept[start] not in passage.word_starts:
             continue
         if LCSseq.similarity(pattern.letters, text[start : start + longest]) < pattern.least:
             continue
         if not _opens(pattern, passage, kept[start]):
             continue
-        for end in range(max(start + pattern.least, at + 1), min(start + longest, len(kept)) + 1):
+        for end in range(start + pattern.least, min(start + longest, len(kept)) + 1):
             unit = text[start:end]
             similarity = 100 * LCSseq.similarity(pattern.letters, unit) / max(size, len(unit))
             is_embedded = len(unit) > size and pattern.letters in unit

@@ -52,7 +52,7 @@ def letters_in_lines(text: str) -> str:
 def _escapes(codes: NDArray[np.uint8], mark: str) -> NDArray[np.intp]:
     """The places at which an escape may begin with this mark."""
     following = _AFTER_MARK[mark]
-    places = (codes[: -len(following)] == ord(mark)).nonzero()[0]
+    places: NDArray[np.intp] = (codes[: -len(following)] == ord(mark)).nonzero()[0]
     for distance, characters in enumerate(following, 1):
         places = places[_flags(characters).take(codes.take(places + distance))]
     return places

@@ -50,14 +50,6 @@ def undo_character_codes(text: str) -> str:
     return _BACKSLASH_RUN.sub(lambda match: _coded(match[0]), text)
 
 
-MARKED_ESCAPES: dict[str, Callable[[str], str]] = {
-    "%": lambda text: re.sub(f"%{_URL}(?:%{_URL})*", _percent, text),
-    "&": lambda text: re.sub(_ENTITY, lambda match: _entity(match[0]), text),
-    "<": lambda text: re.sub(_TAG, lambda match: ESCAPED_BREAK if match[1] else "", text),
-}
-"""The escapes without a backslash, by the mark that they begin with, in the order in which they are undone."""
-
-
 @lru_cache(maxsize=1024)
 def _coded(run: str) -> str:
     return _from_digits(run.replace("\\", "")).replace("\n", ESCAPED_BREAK)
@@ -85,6 +77,14 @@ def _entity(entity: str) -> str:
     import html
 
     return html.unescape(re.sub("^&(?:amp;)*(?=.)", "&", entity)).replace("\n", ESCAPED_BREAK)
+
+
+MARKED_ESCAPES: dict[str, Callable[[str], str]] = {
+    "%": lambda text: re.sub(f"%{_URL}(?:%{_URL})*", _percent, text),
+    "&": lambda text: re.sub(_ENTITY, lambda match: _entity(match[0]), text),
+    "<": lambda text: re.sub(_TAG, lambda match: ESCAPED_BREAK if match[1] else "", text),
+}
+"""The escapes without a backslash, by the mark that they begin with, in the order in which they are undone."""
 
 
 def fold(text: str) -> str:

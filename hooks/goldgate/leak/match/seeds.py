@@ -55,7 +55,7 @@ def _shared_beginnings(texts: list[str]) -> list[int]:
     shared: dict[str, int] = {}
     for one, other in pairwise(sorted(set(texts))):
         if len(one) >= _LEAST_SHARED and other.startswith(one[:_LEAST_SHARED]):
-            length = len(os.path.commonprefix([one, other]))
+            length = len(os.path.commonprefix([one, other]))  # noqa: RUF071
             shared[one] = max(length, shared.get(one, 0))
             shared[other] = length
     return [shared.get(text, 0) for text in texts]

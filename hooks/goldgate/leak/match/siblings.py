@@ -31,7 +31,8 @@ class _Difference(NamedTuple):
     """Where a question differs from another, by the places in its spelling."""
 
     places: set[int]
-    has_symbols: bool
+    symbols: float
+    """The share of the edits between the two that concern a symbol."""
     is_formula: bool
     """Whether most of it is numbers and symbols."""
 
@@ -45,15 +46,17 @@ class _Edit(NamedTuple):
 def agreement(question: str, use: str, own: range, siblings: Sequence[str]) -> Agreement:
     """All texts are spelt with their symbols. ``own`` counts the question's letters, and leaves out its preamble."""
     edits = _edits(question, use)
+    has_other_symbols = any(edit.is_symbol for edit in edits)
     is_variant = False
     templates = 0
     for difference in _differences(question, own, siblings):
         share = _share_matched(difference, edits)
         is_variant |= share < (0.95 if difference.is_formula else 0.75)
+        is_variant |= has_other_symbols and difference.symbols >= 0.5
         if share >= (0.85 if difference.is_formula else 0.6):
             continue
         telling = width("".join(question[place : place + 1] for place in difference.places))
-        if difference.is_formula and difference.has_symbols:
+        if difference.is_formula and difference.symbols:
             return Agreement.OTHER
         if width(question) - telling >= _LEAST_TEMPLATE:
             templates += 1
@@ -72,30 +75,32 @@ def nearest_siblings(text: str, pool: Sequence[str], edits: int) -> list[str]:
 def _differences(question: str, own: range, siblings: Sequence[str]) -> Iterator[_Difference]:
     letters = [place for place, character in enumerate(question) if character.isalnum()]
     if 0 < len(own) < len(letters):
-        yield _difference(question, set(letters[own.start : own.stop]), has_symbols=False)
+        yield _difference(question, set(letters[own.start : own.stop]), symbols=0)
     for sibling in dict.fromkeys(siblings):
+        if sibling == question:
+            continue
         edits = _edits(question, sibling)
         places = {edit.place for edit in edits}
         for one, other in pairwise(sorted(places)):
             if width(question[one + 1 : other]) < _LEAST_COMMON_RUN:
                 places.update(range(one, other))
-        difference = _difference(question, places, any(edit.is_symbol for edit in edits))
-        if places and (difference.is_formula or 2 * len(places) <= len(question)):
+        difference = _difference(question, places, symbols=sum(edit.is_symbol for edit in edits) / len(edits))
+        if difference.is_formula or 2 * len(places) <= len(question):
             yield difference
 
 
-def _difference(question: str, places: set[int], has_symbols: bool) -> _Difference:
+def _difference(question: str, places: set[int], symbols: float) -> _Difference:
     alphabetic = sum(question[place : place + 1].isalpha() for place in places)
-    return _Difference(places, has_symbols, is_formula=2 * alphabetic < len(places))
+    return _Difference(places, symbols, is_formula=2 * alphabetic < len(places))
 
 
 def _edits(question: str, text: str) -> list[_Edit]:
     edits = []
-    for kind, place, text_place in Levenshtein.editops(question, text).as_list():
-        removed = "" if kind == "insert" else question[place]
-        added = "" if kind == "delete" else text[text_place]
+    for operation in Levenshtein.editops(question, text):
+        removed = "" if operation.tag == "insert" else question[operation.src_pos]
+        added = "" if operation.tag == "delete" else text[operation.dest_pos]
         is_symbol = not any(map(str.isalnum, removed + added))
-        edits.append(_Edit(place, kind == "insert", is_symbol))
+        edits.append(_Edit(operation.src_pos, operation.tag == "insert", is_symbol))
     return edits
 
 

@@ -16,7 +16,7 @@ _SYMBOLS = "+-*/=<>^%&()[]{}"
 _SAME_SYMBOL = str.maketrans("−–‐×∗÷⁄", "---**//")
 _NO_SYMBOL = re.compile(r"""["'`]\s*\+\s*["'`]|\*\*|(?<=\n)[ \t]*(?://+|[*>]+ (?![\])}>]))""")
 """The plus between two strings, bold type, and the mark of a comment or a quotation at the start of a line."""
-_NEXT_MARKER = re.compile(r"\[/?$|<[/|]?$")
+_NEXT_MARKER = re.compile(r"(?:\[/?|<[/|]?)\Z")
 _LAST_MARKER = re.compile(r"^(?:\]|\|?>)")
 _STOP = re.compile(r"""["'`\n\t,;|:。]|[-=]>""")
 _NUMBER_OR_SYMBOL = re.compile(r"[\W\d]")
