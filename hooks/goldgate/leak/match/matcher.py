@@ -14,6 +14,7 @@ from goldgate.leak.match.windows import Stripe, Window, into_chunks, stripes, wi
 if TYPE_CHECKING:
     from goldgate.leak.match.bulk_search import BulkSearch
     from goldgate.leak.match.judge import Judge
+    from goldgate.leak.paraphrase.finder import ParaphraseFinder
 
 
 class Matcher:
@@ -27,7 +28,7 @@ class Matcher:
         self._reach = 2 * (self._index.span + CONTEXT)
         self._patterns: dict[int, Pattern] = {}
         self._common_letters = CommonLetters()
-        self._paraphrases = None
+        self._paraphrases = _paraphrase_finder(guarded) if paraphrases else None
         if bulk:
             _ = self._bulk_search  # Built once here, and not by every worker.
 
@@ -108,3 +109,9 @@ class Matcher:
         from goldgate.leak.match.judge import Judge
 
         return Judge(self._guarded)
+
+
+def _paraphrase_finder(guarded: Guarded) -> "ParaphraseFinder":
+    from goldgate.leak.paraphrase.finder import ParaphraseFinder
+
+    return ParaphraseFinder(guarded.questions)

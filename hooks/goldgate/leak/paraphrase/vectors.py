@@ -1,0 +1,99 @@
+"""The questions as vectors of weighted features, and those that are nearest to each unit of a text."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from goldgate.leak.match.bulk_search import Numbers, expand_ranges
+from goldgate.leak.paraphrase.features import BITS, Features, features_of
+from goldgate.leak.paraphrase.units import Words
+
+Reals = NDArray[np.float64]
+
+_GRAMMAR_WEIGHT = 0.5
+_RARE = 16
+_RAREST_KEPT = 24
+_STOCK = 200
+"""A question is looked up by the features that few questions have, and by its rarest few, unless those are stock."""
+_LEAST_RARE_COSINE = 0.08
+_PICKS = 3
+
+
+class Nearest(NamedTuple):
+    units: Numbers
+    questions: Numbers
+    cosines: Reals
+    coverages: Reals
+    """How much of the question's weight the unit has."""
+
+
+class Vectors:
+    """A feature weighs more the fewer questions have it, and most if none does."""
+
+    def __init__(self, questions: Sequence[str]) -> None:
+        words = Words("\n".join(question.replace("\n", " ") for question in questions))
+        lines = words.lines()
+        self.lengths = lines.ends - lines.starts
+        owners, hashes = features_of(words.codes, lines)
+
+        known, numbers, counts = np.unique(hashes, return_inverse=True, return_counts=True)
+        # The numbers 0 and 1 are for the even and the odd hashes that no question has.
+        self._numbers = np.tile(np.array([0, 1], np.int32), 1 << BITS - 1)
+        self._numbers[known] = np.arange(2, len(known) + 2)
+        counts = np.concatenate([[0, 0], counts])
+        weights = 1 + np.log((1 + len(questions)) / (1 + counts))
+        weights[np.concatenate([[0, 1], known]) & 1 == 1] *= _GRAMMAR_WEIGHT
+        self._squares: Reals = weights**2
+
+        numbers += 2
+        self._pairs = (owners << BITS) + numbers
+        self._norms = self._norms_of(owners, numbers, len(questions))
+        self.sizes = np.bincount(owners, minlength=len(questions))
+
+        by_rarity = np.lexsort((counts[numbers], owners))
+        ranks = np.empty(len(owners), np.int64)
+        ranks[by_rarity] = np.arange(len(owners)) - owners.searchsorted(owners)
+        is_listed = (counts[numbers] <= _RARE) | ((ranks < _RAREST_KEPT) & (counts[numbers] <= _STOCK))
+        self._listed = owners[is_listed][numbers[is_listed].argsort(kind="stable")]
+        self._list_sizes = np.bincount(numbers[is_listed], minlength=len(counts))
+        self._list_starts = self._list_sizes.cumsum() - self._list_sizes
+
+    def nearest(self, features: Features, units: int) -> Nearest:
+        """Pick a few questions for each unit by the rare features alone, and then take the cosine of all features."""
+        numbers = self._numbers.take(features.hashes).astype(np.int64)
+        norms = self._norms_of(features.units, numbers, units)
+        picked, questions = self._pick(features.units, numbers, norms)
+
+        starts = features.units.searchsorted(picked)
+        owners, rows = expand_ranges(starts, features.units.searchsorted(picked + 1) - starts)
+        numbers = numbers.take(rows)
+        pairs = (questions.take(owners) << BITS) + numbers
+        is_shared = self._pairs.take(self._pairs.searchsorted(pairs), mode="clip") == pairs
+        products = np.bincount(owners, self._squares.take(numbers) * is_shared, len(picked))
+        question_norms = self._norms[questions]
+        return Nearest(picked, questions, products / (norms[picked] * question_norms), products / question_norms**2)
+
+    def _pick(self, units: Numbers, numbers: Numbers, norms: Reals) -> tuple[Numbers, Numbers]:
+        owners, rows = expand_ranges(self._list_starts.take(numbers), self._list_sizes.take(numbers))
+        if not len(rows):
+            return rows, rows
+        pairs = units.take(owners) * len(self._norms) + self._listed.take(rows)
+        packed = (pairs << BITS) + numbers.take(owners)
+        packed.sort()
+        pairs = packed >> BITS
+        firsts = np.diff(pairs, prepend=-1).nonzero()[0]
+        products = np.add.reduceat(self._squares.take(packed & (1 << BITS) - 1), firsts)
+        units, questions = np.divmod(pairs.take(firsts), len(self._norms))
+        cosines = products / (norms.take(units) * self._norms.take(questions))
+
+        close = (cosines >= _LEAST_RARE_COSINE).nonzero()[0]
+        close = close[np.lexsort((-cosines[close], units[close]))]
+        ranks = np.arange(len(close)) - units[close].searchsorted(units[close])
+        best = close[ranks < _PICKS]
+        return units[best], questions[best]
+
+    def _norms_of(self, owners: Numbers, numbers: Numbers, count: int) -> Reals:
+        norms: Reals = np.sqrt(np.bincount(owners, self._squares.take(numbers), count))
+        return norms
