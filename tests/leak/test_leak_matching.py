@@ -3,21 +3,16 @@
 import html
 import io
 import json
-import random
 import unicodedata
 import urllib.parse
-from collections import Counter
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from rapidfuzz import fuzz
+from matchers import matcher_for
 
 from goldgate.extract.stream import TextStream
-from goldgate.leak.match import bulk_letters
-from goldgate.leak.match.guarded import Guarded
-from goldgate.leak.match.matcher import Matcher
-from goldgate.leak.match.normalise import letters, letters_in_lines, unescape
+from goldgate.leak.match.normalise import letters
 from goldgate.pools.read import parse_pool
 
 LONG_JA = "ごみの収集が祝日と重なった場合、どの曜日に振り替えられるかを教えてください。"
@@ -26,12 +21,6 @@ SHORT_JA = "粗大ごみの料金は？"
 SHORT_EN = "Who owns the pier?"
 HOLES = "第○条に違反した{role}への措置を述べよ。"
 QUESTIONS = [LONG_JA, LONG_EN, SHORT_JA, SHORT_EN, HOLES]
-
-
-def matcher_for(questions, answers=None, **options):
-    return Matcher(Guarded(questions, answers or [None] * len(questions), ["pool"] * len(questions)), **options)
-
-
 MATCHER = matcher_for(QUESTIONS)
 
 
@@ -98,31 +87,6 @@ def test_in_one_long_line_no_cut_tears_a_question(spelling):
     text = "".join(f"{'z' * (900 + number)}|{planted}|" for number in range(60))
     found = list(MATCHER.search(text[at : at + 777] for at in range(0, len(text), 777)))
     assert [text[each.position.offset :].startswith(planted) and each.similarity for each in found] == [100] * 60
-
-
-@given(
-    st.lists(st.sampled_from(["plain words " * 30, "’", "é", "e\u0301", "Ⅷ", "™", "ｶﾞ", "\n", "\\u00e9", "ß", "_", "½"]))
-)
-def test_the_fast_normaliser_agrees_with_the_plain_one(parts):
-    text = "".join(parts)
-    assert bulk_letters.letters_in_lines(text) == letters_in_lines(unescape(text))
-
-
-@pytest.mark.parametrize("question", [LONG_JA * 2, LONG_EN, LONG_EN + " " + LONG_EN[::-1]])
-def test_after_random_edits_the_similarity_is_rapidfuzz_s(question):
-    chance, matcher, seen = random.Random(1), matcher_for([question]), Counter()
-    for _ in range(300):
-        text = list(letters(question))
-        for _ in range(chance.randrange(len(text) // 6)):
-            at = chance.randrange(len(text))
-            text[at : at + chance.randrange(2)] = chance.choice(["", "9", "ぬ"])
-        text = "0" * 200 + "".join(text) + "0" * 200
-        expected = fuzz.partial_ratio(letters(question), text)
-        found = max((match.similarity for match in matcher.search([text])), default=None)
-        if expected >= 95 or found:
-            assert found == pytest.approx(expected) and found >= 85
-        seen[expected >= 85, bool(found)] += 1
-    assert seen[True, False] <= seen[True, True] // 20
 
 
 @pytest.mark.parametrize(

@@ -29,15 +29,18 @@ def main(argv: Argv) -> int:
     what.add_argument("--existing", action="store_true", help="just today's pairs of file and question")
     what.add_argument("--remove", metavar="GLOB", help="take an allowance back")
     parser.add_argument("--reason", metavar="TEXT", help="why, for later readers of the lock")
+    parser.add_argument("--paraphrases", action="store_true", help="with --existing: questions in other words too")
     options = parser.parse_args(argv)
     if options.remove is None and not (options.reason or "").strip():
         parser.error("--reason is required, and must not be blank")
+    if options.paraphrases and not options.existing:
+        parser.error("--paraphrases goes with --existing")
 
     repo = Repo()
     load_lock(repo.root)  # An allowance alone must not start a lock.
     with showing_progress(), editing(repo) as lock:
         if options.existing:
-            uses = find_uses(repo, lock).uses
+            uses = find_uses(repo, lock, paraphrases=options.paraphrases).uses
             pairs = allow_uses(lock, uses, options.reason)
             lines = [f"Allowed {count(pairs, 'pair')} of file and question.", *use_lines(uses)]
         elif options.remove is not None:

@@ -1,6 +1,6 @@
 """`goldgate allow`: where Golden questions may be used."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from goldgate.core.errors import GoldgateError
 from goldgate.core.git import Repo
@@ -54,15 +54,20 @@ def stale_allowances(repo: Repo, lock: Lock) -> set[Allowance]:
     """The allowances that cover no use, and no file that cannot be searched. They have to be tied to their text."""
     if not lock.pools or not lock.allowed:
         return set(lock.allowed)
-    search = find_uses(repo, lock, _allowed_files(repo, lock), allowed_too=True)
+    stale = _without_a_use(repo, lock, lock.allowed, paraphrases=False)
+    return _without_a_use(repo, lock, stale, paraphrases=True) if stale else stale
+
+
+def _without_a_use(repo: Repo, lock: Lock, allowances: Collection[Allowance], paraphrases: bool) -> set[Allowance]:
+    search = find_uses(repo, lock, _allowed_files(repo, allowances), allowed_too=True, paraphrases=paraphrases)
     pairs = {use.pair for use in search.uses} | {use.pair.as_copy for use in search.uses}
     unchecked = [nfc(file.name) for file in search.files if file.unchecked]
-    return {allowance for allowance in lock.allowed if not _covers_any(allowance, pairs, unchecked)}
+    return {allowance for allowance in allowances if not _covers_any(allowance, pairs, unchecked)}
 
 
-def _allowed_files(repo: Repo, lock: Lock) -> list[str]:
-    globs = [allowance.path for allowance in lock.allowed if isinstance(allowance, GlobAllowance)]
-    paths = {allowance.path for allowance in lock.allowed if isinstance(allowance, QuestionAllowance)}
+def _allowed_files(repo: Repo, allowances: Collection[Allowance]) -> list[str]:
+    globs = [allowance.path for allowance in allowances if isinstance(allowance, GlobAllowance)]
+    paths = {allowance.path for allowance in allowances if isinstance(allowance, QuestionAllowance)}
     names = []
     for entry in repo.index():
         if entry.path in paths or any(glob_covers(glob, entry.path) for glob in globs):

@@ -99,7 +99,9 @@ def _letters_by_chance(blocks: list[MatchingBlock]) -> int:
     return -best[1]
 
 
-def _standing_alone(pattern: Pattern, passage: Passage, text: str, kept: Sequence[int], starts: range) -> Iterator[Alignment]:
+def _standing_alone(
+    pattern: Pattern, passage: Passage, text: str, kept: Sequence[int], starts: range
+) -> Iterator[Alignment]:
     """A short question is compared with whole strings, cells, lines and sentences only."""
     size = len(pattern.letters)
     longest = int(size * 100 / SIMILAR)

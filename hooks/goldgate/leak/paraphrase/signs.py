@@ -19,7 +19,12 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _NUMBER_WORDS = {
     **{word: str(value) for value, word in enumerate([*_UNITS.split(), "eighteen", "nineteen"], 2)},
     **{word: str(10 * value) for value, word in enumerate(_TENS.split(), 2)},
-    **{"twice": "2", "double": "2", "thrice": "3", "triple": "3", "dozen": "12", "half": "1/2"},
+    "twice": "2",
+    "double": "2",
+    "thrice": "3",
+    "triple": "3",
+    "dozen": "12",
+    "half": "1/2",
 }
 _NUMBER_OR_WORD = re.compile(r"1/2|\d+(?:,\d{3})*(?:\.\d+)?|[a-z]+")
 

@@ -1,0 +1,118 @@
+"""The matcher beside a slow, obvious one, which tries every question at every letter."""
+
+import random
+from difflib import SequenceMatcher
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from matchers import matcher_for
+from rapidfuzz.distance import LCSseq
+
+from goldgate.leak.match import bulk_letters
+from goldgate.leak.match.bounds import CommonLetters
+from goldgate.leak.match.guarded import Kind
+from goldgate.leak.match.index import build_index, index_from_bytes, index_to_bytes
+from goldgate.leak.match.normalise import letters, letters_in_lines, unescape, width
+
+ALPHABETS = {
+    "latin": "abcdefghiklmnoprstuw",
+    "cyrillic": "абвгдежзиклмнопрстуф",
+    "japanese": "あいうえおかきくけこ山川田町市村役場条例申請書類手続料金",
+}
+
+
+def reference(question, line):
+    """The kind and the similarity of the line's use of the question."""
+    wanted = letters(question)
+    size = len(wanted)
+    text = " " * size + letters(line) + " " * size
+    common = max(LCSseq.similarity(wanted, text[start : start + size]) for start in range(len(text)))
+    if 100 * common >= 85 * size:
+        return Kind.COPY if 100 * common >= 95 * size else Kind.REWORDING, 100 * common / size
+    part = SequenceMatcher(None, wanted, text, autojunk=False).find_longest_match()
+    if 2 * part.size >= size and width(wanted[part.a : part.a + part.size]) >= 60:
+        return Kind.PART, 100 * part.size / size
+    return None
+
+
+def edited(chance, text, alphabet):
+    edits = list(text)
+    for _ in range(chance.randrange(len(text) // chance.choice([5, 15]))):
+        at = chance.randrange(len(edits))
+        edits[at : at + chance.randrange(2)] = chance.choice(["", *alphabet[:2]])
+    return "".join(edits)
+
+
+def pool_and_lines(chance, alphabet):
+    words = ["".join(chance.choices(alphabet, k=chance.randint(2, 7))) for _ in range(400)]
+
+    def sentence(least, most):
+        return " ".join(chance.choices(words, k=chance.randint(least, most)))
+
+    questions = [sentence(12, 45) for _ in range(6)]
+    lines = []
+    for question in chance.choices(questions, k=25):
+        start = chance.randrange(len(question) // 2)
+        part = question[start : start + len(question) * chance.randint(4, 7) // 10]
+        planted = chance.choice([question, part, "", *[edited(chance, question, alphabet)] * 3])
+        lines.append(f"{sentence(15, 25)} {planted} {sentence(15, 25)}\n")
+    return questions, lines
+
+
+@pytest.mark.parametrize("script", ALPHABETS)
+def test_the_matcher_finds_what_the_reference_finds(script):
+    rewordings = 0
+    missed = 0
+    for seed in range(12):
+        questions, lines = pool_and_lines(random.Random(seed), ALPHABETS[script])
+        matches = list(matcher_for(questions).search(["".join(lines)]))
+        assert list(matcher_for(questions, bulk=True).search(lines)) == matches
+
+        found = {(match.position.line, match.question): (match.kind, match.similarity) for match in matches}
+        assert len(found) == len(matches)
+        for line_number, line in enumerate(lines, 1):
+            for number, question in enumerate(questions):
+                expected = reference(question, line)
+                actual = found.get((line_number, number))
+                is_rewording = expected is not None and expected[0] is Kind.REWORDING
+                rewordings += is_rewording
+                if is_rewording and actual is None:  # Edits may have touched too many seeds.
+                    missed += 1
+                else:
+                    assert actual == (expected and (expected[0], pytest.approx(expected[1]))), (seed, line_number)
+    assert missed <= rewordings // 20
+
+
+@settings(max_examples=150, deadline=None)
+@given(st.lists(st.lists(st.sampled_from(["not", "no", "(", ")", "or", "ab", "山", "1"]), min_size=1), min_size=1))
+def test_an_exact_copy_is_found_however_alike_and_repetitive_the_questions_are(words):
+    questions = list(dict.fromkeys(" ".join(["is", *question]) for question in words))
+    text = "".join(f'{{"test": "{question}"}}\n' for question in questions)
+    for bulk in (False, True):
+        copies = [match for match in matcher_for(questions, bulk=bulk).search([text]) if match.is_copy]
+        assert {(match.position.line - 1, match.question) for match in copies} >= {
+            (n, n) for n in range(len(questions))
+        }
+
+
+PIECES = ["plain words " * 30, "’", "é", "e\u0301", "Ⅷ", "™", "ｶﾞ", "\n", "ß", "_", "½", "条例", "😀", "\ud800"]
+ESCAPES = ["\\u00e9", "\\u2019", "\\u005c", "\\", "n", "\\n", "%20", "%", "&amp;", "&#10;", "<b>", "<br>", "\\x41"]
+
+
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from(PIECES + ESCAPES)))
+def test_the_bulk_normaliser_agrees_with_the_plain_one(parts):
+    text = "".join(parts)
+    assert bulk_letters.letters_in_lines(text) == letters_in_lines(unescape(text))
+
+
+@given(st.text("abc山", max_size=90), st.text("abc山", max_size=90))
+def test_common_letters_are_counted_alike_without_rapidfuzz(one, other):
+    assert CommonLetters().count(one, other) == LCSseq.similarity(one, other)
+
+
+def test_an_index_is_the_same_once_it_has_been_remembered():
+    questions = [pool_and_lines(random.Random(0), alphabet)[0][0] for alphabet in ALPHABETS.values()]
+    index = build_index([*questions, "Why?"], [None, None, None, questions[0]])
+    assert index_from_bytes(index_to_bytes(index)) == index
