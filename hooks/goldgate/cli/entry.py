@@ -6,6 +6,7 @@ import importlib.util
 import os
 from collections.abc import Iterator
 
+from goldgate.cli.arguments import parse_with_paths
 from goldgate.cli.common import Argv, command, new_parser
 from goldgate.cli.console import say, showing_progress
 from goldgate.core.errors import GoldgateError
@@ -97,7 +98,7 @@ def _parse(argv: Argv) -> argparse.Namespace:
     parser.add_argument("--out", metavar="DIR", help="where to write the three artifacts")
     for name in INPUTS:
         parser.add_argument(flag(name), f"--{name}", dest=name, default=os.environ.get(name), help=f"or ${name}")
-    options = parser.parse_intermixed_args(argv)
+    options = parse_with_paths(parser, argv, "runs")
     if options.gate0 is not None and not options.gate0.strip():
         parser.error("the --gate0 command is blank")
     return options

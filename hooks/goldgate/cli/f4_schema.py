@@ -1,5 +1,6 @@
 """``f4-schema``"""
 
+from goldgate.cli.arguments import parse_with_paths
 from goldgate.cli.common import Argv, command, hook_parser, print_report
 from goldgate.cli.console import showing_progress
 from goldgate.core.paths import find_root
@@ -20,7 +21,7 @@ def main(argv: Argv) -> int:
     )
     parser.add_argument("--schema", metavar="FILE", help="your own JSON Schema, as JSON or YAML, instead of ours")
     parser.add_argument("--no-formats", action="store_true", help="do not assert formats such as date-time")
-    options = parser.parse_intermixed_args(argv)
+    options = parse_with_paths(parser, argv)
 
     settings = Settings(find_root(), options.schema, formats=not options.no_formats)
     with showing_progress():

@@ -1,5 +1,6 @@
 """``goldgate freeze``"""
 
+from goldgate.cli.arguments import parse_with_paths
 from goldgate.cli.common import Argv, command, new_parser
 from goldgate.cli.console import say, showing_progress
 from goldgate.cli.pools import add_field_options, given_fields, summary_lines
@@ -24,7 +25,7 @@ def main(argv: Argv) -> int:
     parser.add_argument("--questions", action="store_true", help="mark the files as question pools, for golden-leak")
     add_field_options(parser)
     parser.add_argument("--restore", action="store_true", help="rebuild a rewritten, lost or conflicted lock from git")
-    options = parser.parse_intermixed_args(argv)
+    options = parse_with_paths(parser, argv)
     if options.restore == bool(options.paths):
         parser.error("give either paths or --restore")
 

@@ -2,6 +2,7 @@
 
 import os
 
+from goldgate.cli.arguments import parse_with_paths
 from goldgate.cli.common import Argv, command, hook_parser, print_report
 from goldgate.cli.console import showing_progress
 from goldgate.core.git import Repo
@@ -17,7 +18,7 @@ def main(argv: Argv) -> int:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders (default: all tracked files)")
     parser.add_argument("--strict", action="store_true", help="fail on light rewordings, parts and answers too")
     parser.add_argument("--paraphrases", action="store_true", help="also warn of questions in other words (slower)")
-    options = parser.parse_intermixed_args(argv)
+    options = parse_with_paths(parser, argv)
 
     # NumPy would start a thread on each core, for linear algebra that the search never asks for.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -5,6 +5,7 @@ import os
 import sys
 from typing import Any
 
+from goldgate.cli.arguments import parse_with_paths
 from goldgate.cli.common import Argv, command, new_parser
 from goldgate.cli.console import say, showing_progress
 from goldgate.cli.pools import add_field_options, given_fields, listing_lines
@@ -31,7 +32,7 @@ def main(argv: Argv) -> int:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="default: every pool in golden.lock")
     add_field_options(parser)
     parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
-    options = parser.parse_intermixed_args(argv)
+    options = parse_with_paths(parser, argv)
 
     with showing_progress():
         readings = _read(options)

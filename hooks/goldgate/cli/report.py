@@ -2,6 +2,7 @@
 
 import sys
 
+from goldgate.cli.arguments import parse_with_paths
 from goldgate.cli.common import Argv, command, new_parser
 from goldgate.cli.console import say, showing_progress
 from goldgate.core.atomic import write_atomic
@@ -27,7 +28,7 @@ def main(argv: Argv) -> int:
     parser.add_argument("--cases", metavar="FILE", help="take terms and must_not_contain phrases from this file")
     parser.add_argument("--format", choices=_FORMATS, help="default: by the name of --output, else markdown")
     parser.add_argument("--output", metavar="FILE", help="default: standard output")
-    options = parser.parse_intermixed_args(argv)
+    options = parse_with_paths(parser, argv)
 
     root = find_root()
     cases = []

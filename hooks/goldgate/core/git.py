@@ -1,6 +1,7 @@
 """Every call to git's plumbing. Names travel NUL-separated and are never taken for patterns."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import IO, TYPE_CHECKING, NamedTuple
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     import subprocess
 
 _GIT = ("git", "--literal-pathspecs", "--no-replace-objects", "--no-optional-locks")
+_OLDEST_GIT = (2, 25)
 _CHUNK_BYTES = 1 << 20
 _MOST_PATH_ARGUMENTS = 50
 
@@ -48,7 +50,8 @@ class Repo:
         process = _start(("rev-parse", *questions, "--verify", "--quiet", "HEAD"), self._folder)
         stdout, stderr = process.communicate()
         answers = os.fsdecode(stdout).split("\n")[:-1]
-        if len(answers) < len(questions):
+        if len(answers) < len(questions) or questions[1] in answers:  # An old git repeats what it does not know.
+            _refuse_old_git()
             raise GoldgateError(f"not inside a git work tree ({_one_line(stderr)})", "Run this in your repository.")
         shallow, object_format, root, git_dir, *head = answers
         return _Facts(
@@ -278,11 +281,19 @@ def head_of(folder: str) -> str | None:
     return _decode(stdout).strip() or None
 
 
-def _start(arguments: Sequence[str], folder: str | None) -> "subprocess.Popen[bytes]":
+def _refuse_old_git() -> None:
+    stdout, _ = _start(("--version",), None, git=("git",)).communicate()
+    version = re.search(r"(\d+)\.(\d+)", _decode(stdout))
+    if version and (int(version[1]), int(version[2])) < _OLDEST_GIT:
+        major, minor = _OLDEST_GIT
+        raise GoldgateError(f"git {version[0]} is too old: goldgate needs {major}.{minor} or later", "Upgrade git.")
+
+
+def _start(arguments: Sequence[str], folder: str | None, git: Sequence[str] = _GIT) -> "subprocess.Popen[bytes]":
     from subprocess import PIPE, Popen
 
     try:
-        return Popen([*_GIT, *arguments], cwd=folder, stdin=PIPE, stdout=PIPE, stderr=PIPE)
+        return Popen([*git, *arguments], cwd=folder, stdin=PIPE, stdout=PIPE, stderr=PIPE)
     except FileNotFoundError:
         raise GoldgateError("git was not found", "Install git and put it on PATH.") from None
     except OSError as error:

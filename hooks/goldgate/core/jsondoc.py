@@ -4,6 +4,7 @@ import json
 import math
 import re
 import sys
+from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
 from goldgate.core import limits
@@ -49,8 +50,12 @@ class JsonDocument:
         self.path = path
         self.value = value
         self._text = text
-        self._lines = Lines(text, first_line)
+        self._first_line = first_line
         self._members: dict[int, dict[str | int, tuple[int, int]]] = {}
+
+    @cached_property
+    def _lines(self) -> Lines:
+        return Lines(self._text, self._first_line)
 
     def place(self, keys: Keys = (), *, key: bool = False) -> Place:
         key_offset = value_offset = self._skip_space(0)

@@ -6,10 +6,9 @@ from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from goldgate.core import filetypes, progress
-from goldgate.core.document import Document, Keys
 from goldgate.core.errors import GoldgateError, InputError
 from goldgate.core.filetypes import file_type
-from goldgate.core.findings import Finding, Place, Report
+from goldgate.core.findings import Finding, Report
 from goldgate.core.parallel import in_processes
 from goldgate.core.paths import files_below, relative
 from goldgate.core.text import is_binary
@@ -110,13 +109,18 @@ def _check_batch(settings: Settings, files: list[str]) -> list[Finding]:
             if isinstance(record, InputError):
                 findings.append(_unreadable_finding(settings, file, record))
                 continue
-            document = _LazyPathDocument(record, settings.root, file)
+            layer = layer_of(record.value)
+            schema = user_schema.schema if user_schema else built_in(layer or "run", settings.formats)
+            if schema.accepts(record.value):
+                continue
+
+            record.path = _path_of(settings.root, file)
             if user_schema:
-                findings += schema_findings(user_schema.schema, user_schema.path, document)
-            elif layer := layer_of(document.value):
-                findings += schema_findings(built_in(layer, settings.formats), f"the {layer} layer", document)
+                findings += schema_findings(schema, user_schema.path, record)
+            elif layer:
+                findings += schema_findings(schema, f"the {layer} layer", record)
             else:
-                findings += run_findings(document)
+                findings += run_findings(record)
     return findings
 
 
@@ -129,21 +133,7 @@ def _unreadable_finding(settings: Settings, file: str, error: InputError) -> Fin
     return rule.from_error(error_at_path, {"pointer": ""})
 
 
-class _LazyPathDocument:
-    """A document whose path is worked out only for a finding. For thousands of valid files that would be slow."""
-
-    def __init__(self, document: Document, root: str, file: str) -> None:
-        self.value = document.value
-        self._document = document
-        self._root = root
-        self._file = file
-
-    def place(self, keys: Keys = (), *, key: bool = False) -> Place:
-        _, line, column = self._document.place(keys, key=key)
-        return Place(_path_of(self._root, self._file), line, column)
-
-
 @lru_cache(maxsize=1)
 def _path_of(root: str, file: str) -> str:
-    """The last answer is kept, because many lines of one file may fail."""
+    """Worked out only for a finding. The last answer is kept, because many lines of one file may fail."""
     return relative(root, file)

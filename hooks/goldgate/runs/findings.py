@@ -1,9 +1,9 @@
 """Making findings of the violations in a document."""
 
-from typing import Any, Protocol
+from typing import Any
 
-from goldgate.core.document import Keys, pointer
-from goldgate.core.findings import Finding, Place, Rule
+from goldgate.core.document import Document, Keys, pointer
+from goldgate.core.findings import Finding, Rule
 from goldgate.runs.messages import describe, describe_in_run
 from goldgate.runs.rules import LAYER_MISSING, RUN_RULES, SCHEMA
 from goldgate.runs.validator import LAYERS, Schema, Violation, built_in
@@ -13,15 +13,7 @@ _ALTERNATIVES = ("anyOf", "oneOf")
 _REMEDIES = {"required": "Add the key", "additionalProperties": "Remove or rename the key"}
 
 
-class Locatable(Protocol):
-    """What a finding needs of a `Document`."""
-
-    value: Any
-
-    def place(self, keys: Keys = (), *, key: bool = False) -> Place: ...
-
-
-def run_findings(document: Locatable) -> list[Finding]:
+def run_findings(document: Document) -> list[Finding]:
     """Check a whole run against the run schema."""
     run = document.value
     findings = []
@@ -30,7 +22,7 @@ def run_findings(document: Locatable) -> list[Finding]:
     return findings
 
 
-def layer_findings(document: Locatable, layer: str) -> list[Finding]:
+def layer_findings(document: Document, layer: str) -> list[Finding]:
     """Check a document that is one layer of a run against what the run schema asks of that layer."""
     run = {layer: document.value}
     findings = []
@@ -40,7 +32,7 @@ def layer_findings(document: Locatable, layer: str) -> list[Finding]:
     return findings
 
 
-def _run_finding(violation: Violation, run: Any, document: Locatable, keys: Keys) -> Finding:
+def _run_finding(violation: Violation, run: Any, document: Document, keys: Keys) -> Finding:
     """``keys`` lead to the violation from the top of ``document``, which may be only a layer of ``run``."""
     rule = _run_rule(violation.schema_keys)
     hint = rule.remedy
@@ -61,7 +53,7 @@ def _run_rule(schema_keys: Keys) -> Rule:
     return _RUN_RULES_BY_ID[title]
 
 
-def schema_findings(schema: Schema, schema_name: str, document: Locatable) -> list[Finding]:
+def schema_findings(schema: Schema, schema_name: str, document: Document) -> list[Finding]:
     """Check a document against a layer's schema or the user's own."""
     violations = schema.violations(document.value)
     if not violations:

@@ -72,6 +72,12 @@ class Schema:
             base_uri=uri or None,
         )
 
+    def accepts(self, instance: Any) -> bool:
+        try:
+            return self._validator.is_valid(instance)
+        except UnicodeEncodeError:
+            return not self.violations(instance)
+
     def violations(self, instance: Any) -> list[Violation]:
         try:
             if self._validator.is_valid(instance):

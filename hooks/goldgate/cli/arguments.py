@@ -1,0 +1,46 @@
+"""Parsing a command line that holds paths, as pre-commit and the shells of Windows pass them."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+_NEVER_FROM_PRE_COMMIT = ("-h", "--help", "--version")
+
+
+def parse_with_paths(
+    parser: argparse.ArgumentParser, argv: Sequence[str] | None, dest: str = "paths"
+) -> argparse.Namespace:
+    """Parse options and paths in any order. ``dest`` names the list of paths, whose wildcards are expanded."""
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    for position, argument in enumerate(arguments):
+        # pre-commit puts no `--` before the names of files.
+        if argument.startswith("-") and os.path.lexists(argument) and not _is_option(parser, argument):
+            arguments[position] = f"./{argument}"
+    options = parser.parse_intermixed_args(arguments)
+
+    paths = []
+    for path in getattr(options, dest):
+        if "*" in path or "?" in path:
+            paths += _expanded(path)
+        else:
+            paths.append(path)
+    setattr(options, dest, paths)
+    return options
+
+
+def _is_option(parser: argparse.ArgumentParser, argument: str) -> bool:
+    if argument in _NEVER_FROM_PRE_COMMIT and "PRE_COMMIT" in os.environ:
+        return False
+    flag = argument.partition("=")[0]
+    return flag == "--" or flag in parser._option_string_actions
+
+
+def _expanded(pattern: str) -> list[str]:
+    """cmd and PowerShell leave ``*`` and ``?`` to the program. A pattern that matches nothing stays, to be refused."""
+    import glob
+
+    if os.path.lexists(pattern):
+        return [pattern]
+    with_plain_brackets = pattern.replace("[", "[[]")
+    return sorted(glob.glob(with_plain_brackets, recursive=True)) or [pattern]
