@@ -8,8 +8,9 @@ from goldgate.cli.upgrade import say_if_upgraded
 from goldgate.cli.uses import use_lines
 from goldgate.core.errors import GoldgateError
 from goldgate.core.git import Repo
-from goldgate.core.paths import nfc, relative
+from goldgate.core.paths import nfc
 from goldgate.core.quoting import count
+from goldgate.core.spelling import Spelling
 from goldgate.leak.allow import allow_glob, allow_uses, disallow, tracked_files_under
 from goldgate.leak.uses import find_uses
 from goldgate.lock.edit.transaction import editing
@@ -44,10 +45,11 @@ def main(argv: Argv) -> int:
             pairs = allow_uses(lock, uses, options.reason)
             lines = [f"Allowed {count(pairs, 'pair')} of file and question.", *use_lines(uses)]
         elif options.remove is not None:
-            removed = disallow(lock, _glob(repo, options.remove))
+            spelling = Spelling(repo, [allowance.path for allowance in lock.allowed])
+            removed = disallow(lock, _glob(spelling, options.remove))
             lines = [f"Removed {count(removed, 'allowance')}."]
         else:
-            glob = _glob(repo, options.glob)
+            glob = _glob(Spelling(repo), options.glob)
             allow_glob(lock, glob, options.reason)
             matched = len(tracked_files_under(repo, glob))
             lines = [f"Allowed {glob}, which matches {count(matched, 'tracked file')} now."]
@@ -56,8 +58,8 @@ def main(argv: Argv) -> int:
     return 0
 
 
-def _glob(repo: Repo, argument: str) -> str:
-    glob = nfc(relative(repo.root, argument))
+def _glob(spelling: Spelling, argument: str) -> str:
+    glob = nfc(spelling.name(argument))
     if not argument or os.path.isabs(glob):
         raise GoldgateError(f"{argument!r} is not inside the work tree", "A glob starts from the current folder.")
     return glob

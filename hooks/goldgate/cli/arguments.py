@@ -5,6 +5,8 @@ import os
 import sys
 from collections.abc import Sequence
 
+from goldgate.core.paths import is_litter
+
 _NEVER_FROM_PRE_COMMIT = ("-h", "--help", "--version")
 
 
@@ -43,4 +45,5 @@ def _expanded(pattern: str) -> list[str]:
     if os.path.lexists(pattern):
         return [pattern]
     with_plain_brackets = pattern.replace("[", "[[]")
-    return sorted(glob.glob(with_plain_brackets, recursive=True)) or [pattern]
+    matches = glob.glob(with_plain_brackets, recursive=True)
+    return sorted(path for path in matches if not is_litter(path)) or [pattern]

@@ -1,6 +1,7 @@
 """What all commands share: the parser, the one error handler, and printing a report."""
 
 import argparse
+import errno
 import functools
 import gc
 import os
@@ -98,11 +99,11 @@ def _run_and_explain(prog: str, run: Callable[[Argv], int], argv: Argv) -> int:
     except KeyboardInterrupt:
         console.say(f"{prog}: interrupted", stream=sys.stderr)
         return 130
-    except BrokenPipeError:
-        # Python would flush the closed pipe once more as it exits, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 2
     except Exception as error:
+        if _is_closed_pipe(error):
+            # Python would flush the closed pipe once more as it exits, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 2
         if os.environ.get("GOLDGATE_DEBUG") and not isinstance(error, GoldgateError | OSError):
             raise
         explained = _explain(error)
@@ -112,6 +113,13 @@ def _run_and_explain(prog: str, run: Callable[[Argv], int], argv: Argv) -> int:
             lines.append(f"    {explained.hint}")
         console.say(*lines, stream=sys.stderr)
         return 2
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    if isinstance(error, BrokenPipeError):
+        return True
+    # Windows calls writing to one an invalid argument.
+    return os.name == "nt" and isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
 
 
 def _explain(error: Exception) -> GoldgateError:

@@ -6,8 +6,8 @@ from goldgate.cli.console import say, showing_progress
 from goldgate.cli.pools import add_field_options, given_fields, summary_lines
 from goldgate.cli.upgrade import say_if_upgraded
 from goldgate.core.git import Repo
-from goldgate.core.paths import relative
 from goldgate.core.quoting import count
+from goldgate.core.spelling import Spelling
 from goldgate.lock.edit.freeze import Outcome, freeze
 from goldgate.lock.edit.restore import restored_lock
 from goldgate.lock.edit.transaction import editing, exclusive, save
@@ -32,7 +32,8 @@ def main(argv: Argv) -> int:
     repo = Repo()
     if options.restore:
         return _restore(repo)
-    names = [relative(repo.root, path) for path in options.paths]
+    spelling = Spelling(repo)
+    names = [spelling.name(path) for path in options.paths]
     with showing_progress(), editing(repo) as lock:
         outcome = freeze(repo, lock, names, as_pools=options.questions, fields=given_fields(options))
     say(*_summary(outcome))

@@ -4,8 +4,9 @@ from goldgate.cli.common import Argv, command, new_parser
 from goldgate.cli.console import say, showing_progress
 from goldgate.cli.upgrade import say_if_upgraded
 from goldgate.core.git import Repo
-from goldgate.core.paths import nfc, relative
+from goldgate.core.paths import nfc
 from goldgate.core.quoting import count
+from goldgate.core.spelling import Spelling
 from goldgate.lock.edit.move import move
 from goldgate.lock.edit.transaction import exclusive, load_for_editing
 
@@ -22,10 +23,10 @@ def main(argv: Argv) -> int:
     options = parser.parse_args(argv)
 
     repo = Repo()
-    old = nfc(relative(repo.root, options.old))
-    new = nfc(relative(repo.root, options.new))
     with showing_progress(), exclusive(repo):
         lock = load_for_editing(repo)
+        old = nfc(Spelling(repo, lock.files).name(options.old))
+        new = nfc(Spelling(repo).new_name(options.new, old))
         moved = move(repo, lock, old, new)
     say(f"Moved {old} to {moved.get(old, new)} ({count(len(moved), 'file')}). The move and golden.lock are staged.")
     say_if_upgraded(lock)

@@ -67,3 +67,4 @@ def _print(text: str, output_format: str) -> None:
     # Markdown and HTML both read character references, so a console that lacks a character loses nothing.
     encoded = text.encode(encoding, "xmlcharrefreplace")
     sys.stdout.write(encoded.decode(encoding))
+    sys.stdout.flush()

@@ -4,8 +4,9 @@ from goldgate.cli.common import Argv, command, new_parser
 from goldgate.cli.console import say, showing_progress
 from goldgate.cli.upgrade import say_if_upgraded
 from goldgate.core.git import Repo
-from goldgate.core.paths import nfc, relative
+from goldgate.core.paths import nfc
 from goldgate.core.quoting import count
+from goldgate.core.spelling import Spelling
 from goldgate.lock.edit.retire import retire
 from goldgate.lock.edit.transaction import editing
 
@@ -22,8 +23,8 @@ def main(argv: Argv) -> int:
     options = parser.parse_args(argv)
 
     repo = Repo()
-    path = nfc(relative(repo.root, options.path))
     with showing_progress(), editing(repo) as lock:
+        path = nfc(Spelling(repo, lock.files).name(options.path))
         files = retire(repo, lock, path, options.reason)
     say(f"Retired {path} ({count(len(files), 'file')}). golden.lock is staged.")
     say_if_upgraded(lock)

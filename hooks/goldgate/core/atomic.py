@@ -3,8 +3,11 @@
 import contextlib
 import os
 import stat
+import time
 
 from goldgate.core.errors import GoldgateError
+
+_SECONDS_BETWEEN_TRIES = (0.05, 0.1, 0.25, 0.6, 1, 1)
 
 
 def write_atomic(file: str, data: bytes, *, scratch: str | None = None, durable: bool = True) -> None:
@@ -26,9 +29,26 @@ def write_atomic(file: str, data: bytes, *, scratch: str | None = None, durable:
                 os.fsync(stream.fileno())
         with contextlib.suppress(OSError):
             os.chmod(temporary, stat.S_IMODE(os.stat(file).st_mode) | stat.S_IWUSR)
-        os.replace(temporary, file)
+        _replace(temporary, file)
     except OSError as error:
-        raise GoldgateError(f"{file}: cannot be written: {error.strerror or error}", "It is unchanged.") from None
+        hint = "It is unchanged."
+        if os.name == "nt" and isinstance(error, PermissionError):
+            hint += " Close any program that has it open, and try again."
+        raise GoldgateError(f"{file}: cannot be written: {error.strerror or error}", hint) from None
     finally:
         with contextlib.suppress(OSError):
             os.remove(temporary)
+
+
+def _replace(temporary: str, file: str) -> None:
+    """Unlike POSIX, Windows refuses while the file is read-only, or an editor or a virus scanner has it open."""
+    if os.name == "nt":
+        with contextlib.suppress(OSError):
+            os.chmod(file, stat.S_IREAD | stat.S_IWRITE)
+        for pause in _SECONDS_BETWEEN_TRIES:
+            try:
+                os.replace(temporary, file)
+                return
+            except PermissionError:
+                time.sleep(pause)
+    os.replace(temporary, file)

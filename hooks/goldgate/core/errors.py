@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from goldgate.core.longpaths import is_too_long
+
 
 class GoldgateError(Exception):
     """The command cannot do its job. The command line turns this into exit status 2."""
@@ -45,4 +47,7 @@ def format_place(path: str, line: int | None = None, column: int | None = None) 
 
 def unreadable(path: str, error: OSError) -> InputError:
     cause = f"cannot be read: {error.strerror or error}"
+    if is_too_long(error):
+        hint = "Shorten it. On Windows, enable long paths instead, and set git's core.longpaths."
+        return InputError(path, "cannot be read: its path is too long for this system", hint=hint)
     return InputError(path, cause, hint="Check the path and its permissions.")

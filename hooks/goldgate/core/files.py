@@ -1,13 +1,23 @@
 """Opening and reading users' files. ``file`` is where one lies on disk, and ``path`` what messages call it."""
 
+import errno
 import os
 import stat
 from typing import BinaryIO
 
 from goldgate.core import limits
 from goldgate.core.errors import InputError, unreadable
+from goldgate.core.longpaths import is_too_long
 
 _READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
+
+
+def may_be_file(file: str) -> bool:
+    """As ``os.path.isfile``, but true for a path that cannot be looked at, so that opening it names the cause."""
+    try:
+        return stat.S_ISREG(os.stat(file).st_mode)
+    except OSError as error:
+        return is_too_long(error) or error.errno not in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
 
 
 def open_regular(file: str, path: str) -> BinaryIO:

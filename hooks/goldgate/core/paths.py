@@ -64,6 +64,12 @@ def parents(path: str) -> Iterator[str]:
         yield path
 
 
+def is_litter(path: str) -> bool:
+    """What a file manager leaves in a folder, and Excel or LibreOffice beside a file that is open."""
+    name = os.path.basename(path).lower()
+    return name in (".ds_store", "thumbs.db", "desktop.ini") or name.startswith(("~$", ".~lock."))
+
+
 def files_below(folder: str, kinds: Collection[FileType] | None = None) -> list[str]:
     """The files of these types, or all files, at any depth. Raises OSError if a folder is unreadable."""
     found = []

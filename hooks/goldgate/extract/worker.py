@@ -43,7 +43,7 @@ def _answers(reader: Callable[[bytes, str], Iterator[object]], data: bytes, path
         yield errors.out_of_memory(path)
     except ImportError as error:
         cause = f"cannot be read, because a library does not load ({error})"
-        yield errors.ReaderError(path, cause, hint="Install goldgate anew.")
+        yield errors.ReaderError(path, cause, hint="Install that library, or goldgate anew.")
     except GeneratorExit:
         raise
     except BaseException as error:  # A panic in Rust is no Exception.

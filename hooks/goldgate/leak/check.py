@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 
 from goldgate.core.errors import GoldgateError, InputError
+from goldgate.core.files import may_be_file
 from goldgate.core.findings import Finding, Place, Report
 from goldgate.core.git import Repo
 from goldgate.core.paths import is_under, relative
@@ -46,7 +47,7 @@ def _named_files(repo: Repo, arguments: Sequence[str]) -> list[str]:
     names = []
     folders = []
     for argument in arguments:
-        if not os.path.lexists(argument):
+        if not os.path.lexists(argument) and not may_be_file(argument):
             raise GoldgateError(f"{argument} does not exist")
         if os.path.isdir(argument):
             folders.append(relative(repo.root, argument))

@@ -1,9 +1,9 @@
 """Finding the uses of Golden questions in the repository's files."""
 
-import os
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from goldgate.core.files import may_be_file
 from goldgate.core.findings import Place, Rule
 from goldgate.core.git import Repo
 from goldgate.core.paths import nfc
@@ -104,7 +104,7 @@ def find_uses_of(repo: Repo, lock: Lock, pools: Iterable[str]) -> Search:
 
 def on_disk(repo: Repo, names: Iterable[str]) -> list[str]:
     """Leave out what is deleted, outside a sparse checkout, or a submodule."""
-    return [name for name in names if os.path.isfile(repo.file(name))]
+    return [name for name in names if may_be_file(repo.file(name))]
 
 
 def _rounded_down(similarity: float) -> float:

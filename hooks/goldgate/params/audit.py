@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from goldgate.core.errors import GoldgateError
+from goldgate.core.files import may_be_file
 from goldgate.core.filetypes import SOURCE_CODE, file_type
 from goldgate.core.findings import Finding, Place, Report
 from goldgate.core.git import Repo
@@ -132,7 +133,7 @@ def _report(root: str, repo: Repo, policy: Policy, change: Change, checked: int,
 def _code_paths(root: str, policy: Policy, paths: list[str]) -> list[str]:
     """The files in which to look for fallbacks."""
     matching = {path for path in paths if policy.is_fallback_file(path)}
-    return [path for path in sorted(matching) if os.path.isfile(os.path.join(root, path))]
+    return [path for path in sorted(matching) if may_be_file(os.path.join(root, path))]
 
 
 def _source_findings(policy: Policy, source: Source) -> Iterator[Finding]:

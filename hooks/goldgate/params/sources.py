@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from goldgate.core import progress
 from goldgate.core.errors import GoldgateError, InputError
+from goldgate.core.files import may_be_file
 from goldgate.core.git import Repo
 from goldgate.core.paths import files_below, is_work_tree, parents, relative
 from goldgate.params.links import broken_link, changes_any, empty_submodule
@@ -112,7 +113,7 @@ def read_sources(root: str, policy: Policy, paths: list[str]) -> list[Source]:
     for path in sorted(set(paths) - {policy.path}):
         if not _is_source(policy, path):
             continue
-        if os.path.isfile(os.path.join(root, path)):
+        if may_be_file(os.path.join(root, path)):
             to_read.append(path)
         elif unreachable := _unreachable_source(root, policy, path):
             sources.append(unreachable)

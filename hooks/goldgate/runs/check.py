@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from goldgate.core import filetypes, progress
 from goldgate.core.errors import GoldgateError, InputError
+from goldgate.core.files import may_be_file
 from goldgate.core.filetypes import file_type
 from goldgate.core.findings import Finding, Report
 from goldgate.core.parallel import in_processes
@@ -125,7 +126,7 @@ def _check_batch(settings: Settings, files: list[str]) -> list[Finding]:
 
 
 def _unreadable_finding(settings: Settings, file: str, error: InputError) -> Finding:
-    if not os.path.lexists(file):
+    if not os.path.lexists(file) and not may_be_file(file):
         raise GoldgateError(f"{file} does not exist")
     rule = NOT_A_RUN if settings.schema is None else PARSE_ERROR
     path = _path_of(settings.root, file)

@@ -10,7 +10,7 @@ from goldgate.core.git import Repo
 from goldgate.core.index import Index, RepoPath
 from goldgate.core.paths import is_under
 from goldgate.lock.edit.restore import put_back_lost
-from goldgate.lock.edit.transaction import save, uninterrupted
+from goldgate.lock.edit.transaction import require_writable, save, uninterrupted
 from goldgate.lock.files.verify import first_changed
 from goldgate.lock.history.replay import replay
 from goldgate.lock.lockfile import LOCK, ClosedSet, FrozenFile, Lock, Move, QuestionAllowance, is_lockable
@@ -39,8 +39,10 @@ def move(repo: Repo, lock: Lock, old: str, new: str) -> dict[str, str]:
     renames = _plan_renames(repo, index, targets)
     _refuse_changed_content(repo, lock, index, renames)
 
+    require_writable(repo)
     with uninterrupted():
         try:
+            _rename_in_case(repo, old, new)
             _rename_files(repo, renames)
             _stage(repo, index, renames)
             _record(lock, old, new, targets)
@@ -114,6 +116,19 @@ def _refuse_changed_content(repo: Repo, lock: Lock, index: Index, renames: list[
     cause = "does not have the frozen content" if os.path.lexists(repo.file(changed.name)) else "does not exist"
     hint = "Only unchanged content moves; `golden-lock` says how to restore it."
     raise GoldgateError(f"{changed.name} {cause}", hint)
+
+
+def _rename_in_case(repo: Repo, old: str, new: str) -> None:
+    """On Windows and macOS, moving the files one by one would leave a folder in its old case."""
+    source = repo.file(old)
+    target = repo.file(new)
+    if old.lower() != new.lower() or not os.path.isdir(target):
+        return
+    try:
+        if os.path.isdir(source) and os.path.samefile(source, target):
+            os.rename(source, target)
+    except OSError as error:
+        raise GoldgateError(f"{old} cannot be moved to {new}: {error.strerror}") from None
 
 
 def _rename_files(repo: Repo, renames: list[_Rename]) -> None:

@@ -73,6 +73,13 @@ def save(repo: Repo, lock: Lock | None, other_files: Mapping[str, bytes] | None 
             raise
 
 
+def require_writable(repo: Repo) -> None:
+    """Fail now, before anything is moved, if the lock cannot be replaced. On Windows an editor can hold it."""
+    content = read_if_present(repo.file(LOCK), LOCK, limits.JSON_BYTES)
+    if content is not None:
+        write_atomic(repo.file(LOCK), content, scratch=repo.git_dir)
+
+
 def _is_checkout_of(on_disk: bytes | None, content: bytes) -> bool:
     return on_disk is not None and on_disk.replace(b"\r\n", b"\n") == content
 

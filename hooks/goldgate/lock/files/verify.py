@@ -7,6 +7,7 @@ from typing import NamedTuple
 from goldgate.core import cache
 from goldgate.core.git import Repo
 from goldgate.core.index import Index, IndexEntry, RepoPath
+from goldgate.core.longpaths import is_too_long
 from goldgate.lock.files.digests import Hashes, blob_digests, hash_readable_files, hash_working_files
 from goldgate.lock.lockfile import Lock
 
@@ -133,7 +134,7 @@ def _compare_file(entry: IndexEntry, expected: str, staged: str, working: Hashes
         if working.sha256 == expected:
             return None
         return Mismatch(entry.path, entry, Location.WORKING_TREE, State.OTHER_CONTENT, actual=working.sha256)
-    if not isinstance(working, FileNotFoundError | NotADirectoryError):
+    if not isinstance(working, FileNotFoundError | NotADirectoryError) or is_too_long(working):
         return Mismatch(entry.path, entry, Location.WORKING_TREE, State.UNREADABLE, error=working)
     if entry.is_sparse:
         return None

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from goldgate.core import filetypes, limits, progress
 from goldgate.core.errors import InputError
-from goldgate.core.files import read_bytes
+from goldgate.core.files import may_be_file, read_bytes
 from goldgate.core.filetypes import FileType, file_type, is_dotenv
 from goldgate.params.policy import DEFAULT_POLICY
 from goldgate.params.sites import hints
@@ -99,7 +99,7 @@ class Scanner:
         callers = []
         for path in paths:
             file = os.path.join(self._root, path)
-            if os.path.islink(file) or not os.path.isfile(file):
+            if os.path.islink(file) or not may_be_file(file):
                 continue
             if _INSTALLED.search(path) and path not in self._names:
                 files.append(ScannedFile(path))
