@@ -98,10 +98,13 @@ def place(finding):
     return finding["path"], finding["line"], finding["column"]
 
 
+def commands_in(hint):
+    return [shlex.split(command) for command in re.findall(r"(?m): ((?:git|goldgate) .*?)(?:  |$)", hint)]
+
+
 def follow_hint(repo, finding):
     """Run the first command in a finding's hint, as someone who pastes it would."""
-    command = re.search(r": ((?:git|goldgate) .*?)(?:  |$)", finding["hint"])[1]
-    repo.ok(*shlex.split(command))
+    repo.ok(*commands_in(finding["hint"])[0])
 
 
 def sha256(text):

@@ -33,8 +33,16 @@ WRITERS = [
     ("move", "set", "moved"),
     ("retire", "one.md", "--reason", "why"),
     ("allow", "logs/**", "--reason", "why"),
+    ("amend", "one.md", "set", "--reason", "why"),
     ("init", "--yes", "--repo", "https://example.invalid/goldgate", "--rev", "v1"),
 ]
+
+
+def edit_for(repo, command):
+    if command[0] == "amend":
+        repo.write("one.md", "edited")
+        repo.write("set/new.txt", "new")
+        (repo.root / "set/a.txt").unlink()
 
 
 @posix_only
@@ -46,11 +54,13 @@ def test_a_writer_that_is_stopped_at_any_step_can_be_run_again(frozen, command, 
     frozen.write("a.prompt", "---\nconfig: {temperature: 0}\n---\n")
     frozen.commit()
     before = frozen.read("golden.lock")
+    edit_for(frozen, command)
     frozen.ok("goldgate", *command)
     after, tree = frozen.read("golden.lock"), frozen.git("write-tree")
     for step in range(1, 20):
         frozen.git("reset", "--hard")
         frozen.git("clean", "-fd")
+        edit_for(frozen, command)
         result = frozen.run(sys.executable, "-B", "-c", SABOTEUR, how, step, *command)
         if result.returncode == 77:
             break
@@ -77,6 +87,17 @@ def test_writers_at_the_same_time_lose_no_entry(frozen):
     lock = json.loads(frozen.git("show", ":golden.lock"))
     assert set(lock["files"]) == {*names, "moved/a.txt", "moved/deep/b.txt"}
     assert (len(lock["retired"]), len(lock["allowed"])) == (1, 1)
+
+
+def test_amendments_at_the_same_time_are_all_kept_and_made_once(frozen):
+    edited = ["one.md", "set/a.txt", "set/deep/b.txt"]
+    for name in edited:
+        frozen.write(name, f"edited {name}")
+    commands = [[sys.executable, "-m", "goldgate", "amend", name, "--reason", "why"] for name in edited * 2]
+    started = [subprocess.Popen(command, cwd=frozen.root, stdout=subprocess.DEVNULL) for command in commands]
+    assert [process.wait(120) for process in started] == [0] * len(commands)
+    assert [record["path"] for record in json.loads(frozen.git("show", ":golden.lock"))["amended"]] == edited
+    assert frozen.rules("golden-lock") == []
 
 
 def test_an_interruption_does_not_wait_for_workers(repo):

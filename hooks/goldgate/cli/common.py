@@ -15,6 +15,8 @@ from goldgate.core.errors import GoldgateError
 from goldgate.core.findings import Report
 from goldgate.core.output.github import as_github
 from goldgate.core.output.text import as_text
+from goldgate.core.paths import find_root, nfc, relative
+from goldgate.core.quoting import write_paths_from
 
 Argv = Sequence[str] | None
 
@@ -74,7 +76,6 @@ def command(prog: str) -> Callable[[Callable[[Argv], int]], Main]:
         def main(argv: Argv = None) -> int:
             if argv is None:
                 console.restart_in_utf8()
-            _prepare_process()
             return _run_and_explain(prog, run, argv)
 
         return main
@@ -84,6 +85,7 @@ def command(prog: str) -> Callable[[Callable[[Argv], int]], Main]:
 
 def _prepare_process() -> None:
     console.prepare()
+    write_paths_from(_users_folder())
     # A check builds many small objects and next to no cycles; the default spends a fifth of its time looking.
     gc.set_threshold(100_000)
     gc.freeze()  # Nor need it look through all that was imported, as the process ends.
@@ -93,8 +95,20 @@ def _prepare_process() -> None:
         use_one_core()
 
 
+def _users_folder() -> str:
+    """From the repository root. Git and pre-commit run a hook at the root, but say where they were started."""
+    root = find_root()
+    started_in = os.getcwd()
+    if "PRE_COMMIT" in os.environ:
+        prefix = os.environ.get("GIT_PREFIX")
+        started_in = os.environ.get("PWD", started_in) if prefix is None else os.path.join(root, prefix)
+    folder = relative(root, started_in)
+    return "." if os.path.isabs(folder) else nfc(folder)
+
+
 def _run_and_explain(prog: str, run: Callable[[Argv], int], argv: Argv) -> int:
     try:
+        _prepare_process()
         return run(argv)
     except KeyboardInterrupt:
         console.say(f"{prog}: interrupted", stream=sys.stderr)

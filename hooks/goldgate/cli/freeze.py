@@ -1,5 +1,7 @@
 """``goldgate freeze``"""
 
+import argparse
+
 from goldgate.cli.arguments import parse_with_paths
 from goldgate.cli.common import Argv, command, new_parser
 from goldgate.cli.console import say, showing_progress
@@ -22,7 +24,11 @@ def main(argv: Argv) -> int:
         "goldgate freeze --questions golden/questions.csv --field prompt_ja",
     )
     parser.add_argument("paths", nargs="*", metavar="PATH")
-    parser.add_argument("--questions", action="store_true", help="mark the files as question pools, for golden-leak")
+    parser.add_argument(
+        "--questions",
+        action=argparse.BooleanOptionalAction,
+        help="mark the files as question pools, for golden-leak (default: those that were retired as pools)",
+    )
     add_field_options(parser)
     parser.add_argument("--restore", action="store_true", help="rebuild a rewritten, lost or conflicted lock from git")
     options = parse_with_paths(parser, argv)
@@ -36,7 +42,7 @@ def main(argv: Argv) -> int:
     names = [spelling.name(path) for path in options.paths]
     with showing_progress(), editing(repo) as lock:
         outcome = freeze(repo, lock, names, as_pools=options.questions, fields=given_fields(options))
-    say(*_summary(outcome))
+    say(*_summary(outcome, options.questions))
     if outcome.pools:
         from goldgate.cli.uses import say_where_used
 
@@ -54,11 +60,18 @@ def _restore(repo: Repo) -> int:
     return 0
 
 
-def _summary(outcome: Outcome) -> list[str]:
+def _summary(outcome: Outcome, as_pools: bool | None) -> list[str]:
     already = f"; {len(outcome.unchanged):,} frozen already" if outcome.unchanged else ""
     lines = [f"Froze {count(len(outcome.added), 'file')}{already}. golden.lock is staged."]
     for folder in outcome.sets:
         lines.append(f"{folder} is a closed set.")
+    pools = {reading.pool for reading in outcome.pools}
+    for path in outcome.former_pools:
+        if path in pools:
+            lines.append(f"{path} was retired as a question pool, and is one again.")
+        else:
+            cause = "as you asked" if as_pools is False else "since it yields no question"
+            lines.append(f"{path} was retired as a question pool, and is none now, {cause}.")
     for reading in outcome.pools:
         lines += summary_lines(reading)
     return lines

@@ -13,7 +13,7 @@ from goldgate.core.errors import GoldgateError
 from goldgate.core.files import read_bytes
 from goldgate.core.git import Repo
 from goldgate.core.output.json import dump_json
-from goldgate.core.paths import find_root, nfc, relative
+from goldgate.core.paths import find_root, is_under, nfc, relative
 from goldgate.lock.lockfile import Lock, no_pool
 from goldgate.lock.reader import load_lock, load_lock_or_empty
 from goldgate.pools.load import parse_frozen_pool, pool_bytes
@@ -65,7 +65,7 @@ def _read_argument(root: str, lock: Lock, argument: str, fields: Fields) -> list
     if path in lock.pools:
         return [_read_frozen(lock, path, fields)]
     if os.path.isdir(argument):
-        pools = [pool for pool in sorted(lock.pools) if path == "." or pool in lock.files_in(path)]
+        pools = [pool for pool in sorted(lock.pools) if is_under(pool, path)]
         if not pools:
             raise GoldgateError(f"{argument} is a folder without a frozen pool", "Name the files to read.")
         return [_read_frozen(lock, pool, fields) for pool in pools]

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from goldgate.cli.console import say, showing_progress
+from goldgate.core.errors import InputError
 from goldgate.core.git import Repo
 from goldgate.core.quoting import count
 from goldgate.leak.match.guarded import Kind
 from goldgate.leak.search import ScannedFile
-from goldgate.leak.uses import Use, find_uses_of, golden_questions
+from goldgate.leak.uses import Use, find_uses, find_uses_of, golden_questions
 from goldgate.lock.lockfile import Lock
 from goldgate.pools.question import Question
 
@@ -18,6 +19,7 @@ _NOTES = {
     Kind.ANSWER: " (its answer)",
     Kind.PARAPHRASE: " (in other words)",
 }
+_REMEDY = 'Remove those uses, or accept them: goldgate allow --existing --reason "why"'
 
 
 def say_where_used(repo: Repo, lock: Lock, pools: Sequence[str]) -> None:
@@ -31,12 +33,23 @@ def say_where_used(repo: Repo, lock: Lock, pools: Sequence[str]) -> None:
         names = sorted({use.place.path for use in search.allowed})
         say(f"They are used in {count(len(names), 'allowed file')}: {some_of(names)}")
     if search.uses:
-        say("They are already used here:", *use_lines(search.uses))
-        say('Remove those uses, or accept them: goldgate allow --existing --reason "why"')
+        say("They are already used here:", *use_lines(search.uses), _REMEDY)
     if not (shared or search.allowed or search.uses):
         files = "tracked file that could be searched" if unchecked else "tracked file"
         say(f"No other {files} uses them.")
     say(*unchecked)
+
+
+def say_if_used(repo: Repo, lock: Lock, pools: Sequence[str]) -> None:
+    """Just the uses that no allowance covers."""
+    try:
+        with showing_progress():
+            uses = [use for use in find_uses(repo, lock).uses if use.question.pool in pools]
+    except InputError as error:  # In a merge, another pool may still be in conflict.
+        say(f"Uses of the new questions were not looked for: {error.message}")
+        return
+    if uses:
+        say("Its questions are used here:", *use_lines(uses), _REMEDY)
 
 
 def _shared_lines(questions: Sequence[Question], pools: Sequence[str]) -> list[str]:

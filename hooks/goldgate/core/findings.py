@@ -42,10 +42,11 @@ class Rule(NamedTuple):
         data: Mapping[str, Any] | None = None,
         *,
         strict: bool = False,
+        alternative: str | None = None,
     ) -> "Finding":
         """Report a breach of this rule. ``strict`` makes an error of a warning."""
         severity = "error" if strict else self.severity
-        return Finding(self, severity, place, message, hint, data or {})
+        return Finding(self, severity, place, message, hint, data or {}, alternative)
 
     def from_error(self, error: InputError, data: Mapping[str, Any] | None = None) -> "Finding":
         """Report a file that could not be read or parsed."""
@@ -63,6 +64,12 @@ class Finding(NamedTuple):
     message: str
     hint: str | None
     data: Mapping[str, Any]
+    alternative: str | None = None
+    """A second way out. Text has it on a line of its own, so that each command can be copied."""
+
+    @property
+    def full_hint(self) -> str | None:
+        return f"{self.hint}  {self.alternative}" if self.alternative else self.hint
 
     @property
     def is_error(self) -> bool:

@@ -149,6 +149,11 @@ class Repo:
         oids = self._run("hash-object", *options, "--stdin-paths", stdin=lines).split()
         return dict(zip(names, oids, strict=True))
 
+    def attributes(self, names: Sequence[str], wanted: Sequence[str]) -> dict[tuple[str, str], str]:
+        """Map a file and an attribute to its value, which may be ``set``, ``unset`` or ``unspecified``."""
+        fields = self._run("check-attr", "-z", "--stdin", *wanted, stdin=_encode(names, "\0")).split("\0")
+        return {(fields[at], fields[at + 1]): fields[at + 2] for at in range(0, len(fields) - 1, 3)}
+
     # Changing the index
 
     def stage(self, names: Iterable[str]) -> None:
@@ -180,6 +185,29 @@ class Repo:
         except FileNotFoundError:
             return tips
 
+    def picked_commit(self) -> str | None:
+        """The commit at which a cherry-pick or a rebase has stopped."""
+        if os.path.exists(os.path.join(self.git_dir, "CHERRY_PICK_HEAD")):
+            return self.commit_id("CHERRY_PICK_HEAD")
+        # REBASE_HEAD can outlive its rebase.
+        if any(os.path.isdir(os.path.join(self.git_dir, folder)) for folder in ("rebase-merge", "rebase-apply")):
+            return self.commit_id("REBASE_HEAD")
+        return None
+
+    def commit_id(self, revision: str) -> str | None:
+        """None if it names no commit."""
+        arguments = ("rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}")
+        return None if revision.startswith("-") else self._run(*arguments, accept=(0, 1, 128)).strip() or None
+
+    def tree(self, commit: str) -> Index:
+        """A commit's files, as the index would list them."""
+        entries = []
+        for record in self._list("ls-tree", "-r", "--full-tree", commit):
+            fields, _, name = record.partition("\t")
+            mode, _, oid = fields.split(" ")
+            entries.append(IndexEntry(nfc(name), name, "H", mode, oid))
+        return Index(entries)
+
     def ref_tips(self, refs: Sequence[str], without: str | None = None) -> list[str]:
         """The commits at those of these refs that exist, but for any that contains the commit ``without``."""
         options = [f"--no-contains={without}"] if without else []
@@ -200,9 +228,10 @@ class Repo:
             return set(self._list("ls-tree", "-r", "--name-only", new))
         return set(self._list("diff-tree", "-r", "--name-only", "--no-renames", old, new, "--"))
 
-    def commits_touching(self, name: str, revisions: Sequence[str]) -> dict[str, list[str]]:
-        """Map each commit that changed a file to the nearest earlier ones, oldest first, on all sides of merges."""
-        return self._commit_graph("--topo-order", "--reverse", *revisions, "--", name)
+    def ancestry(self, tips: Sequence[str], without: Sequence[str] = ()) -> dict[str, list[str]]:
+        """Map these commits and their ancestors to their parents, oldest first. Those of ``without`` are left out."""
+        excluded = [f"^{commit}" for commit in without]
+        return self._commit_graph("--topo-order", "--reverse", "--ignore-missing", *tips, *excluded, "--")
 
     def commits_between(self, name: str, one: str, other: str) -> dict[str, list[str]]:
         """Map each commit that changed a file, and that just one of the two contains, to its parents."""

@@ -3,7 +3,7 @@
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-from goldgate.core.paths import nfc
+from goldgate.core.paths import is_under, nfc
 
 _MOST_ALTERNATIVES = 1024
 
@@ -55,3 +55,8 @@ def _match_names(parts: list[str], names: list[str]) -> bool:
 
 def _match_name(part: str, name: str) -> bool:
     return part == name or fnmatchcase(name, part)
+
+
+def glob_covers(glob: str, path: str) -> bool:
+    """Whether an allowance for ``glob`` covers ``path``. One that names a folder covers what is in it."""
+    return is_under(path, glob) or glob_match(glob, path)

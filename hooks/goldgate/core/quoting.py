@@ -2,11 +2,14 @@
 
 import json
 import os
+import posixpath
 import re
 from collections.abc import Iterable
 
 # Control characters, line separators, bidirectional overrides and lone surrogates.
 _UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+
+_USERS_FOLDER: list[str] = []
 
 
 def shorten(text: str, limit: int = 80) -> str:
@@ -86,8 +89,21 @@ def shell_word(word: str, windows: bool = os.name == "nt") -> str:
     return "'" + word.replace("'", "'\\''") + "'"
 
 
+def write_paths_from(folder: str) -> None:
+    """Name the folder, from the repository root, in which the user will run the commands that we suggest."""
+    _USERS_FOLDER[:] = [part for part in folder.split("/") if part not in ("", ".")]
+
+
+def from_users_folder(path: str) -> str:
+    """Write a path from the repository root as the user has to type it."""
+    if not _USERS_FOLDER or os.path.isabs(path):
+        return path
+    return posixpath.relpath(f"/{path}", "/" + "/".join(_USERS_FOLDER))
+
+
 def shell_path(path: str) -> str:
-    """Quote a path so that no command takes it for an option."""
+    """Quote a path from the repository root, so that it works in the user's folder and is taken for no option."""
+    path = from_users_folder(path)
     if path.startswith("-"):
         path = f"./{path}"
     return shell_word(path)

@@ -27,7 +27,7 @@ def check_frozen_files(repo: Repo) -> list[Finding]:
     for lock_finding in report.findings:
         if not lock_finding.is_error:
             continue
-        message = f"{lock_finding.rule.id}: {lock_finding.message}. {lock_finding.hint}"
+        message = f"{lock_finding.rule.id}: {lock_finding.message}. {lock_finding.full_hint}"
         for rule in _rules_broken_by(lock_finding):
             findings.append(rule.finding(lock_finding.place, message))
     return findings

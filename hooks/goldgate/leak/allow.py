@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable
 
 from goldgate.core.errors import GoldgateError
 from goldgate.core.git import Repo
+from goldgate.core.globs import glob_covers
 from goldgate.core.paths import nfc
 from goldgate.core.quoting import did_you_mean
-from goldgate.leak.exemptions import Pair, glob_covers
+from goldgate.leak.exemptions import Pair
 from goldgate.leak.uses import Use, find_uses
 from goldgate.lock.lockfile import Allowance, GlobAllowance, Lock, QuestionAllowance
 

@@ -8,7 +8,7 @@ from goldgate.core.files import may_be_file
 from goldgate.core.findings import Finding, Place, Report
 from goldgate.core.git import Repo
 from goldgate.core.paths import is_under, relative
-from goldgate.core.quoting import shell_word, shorten, show
+from goldgate.core.quoting import shell_path, shorten, show
 from goldgate.leak.match.guarded import Kind
 from goldgate.leak.rules import LEAK_UNCHECKED, PARSE_ERROR
 from goldgate.leak.uses import Use, find_uses, on_disk
@@ -71,7 +71,7 @@ def _use_finding(use: Use, strict: bool) -> Finding:
     remedy = "Write a new question."
     if use.kind is Kind.ANSWER:
         remedy = "Take the answer out or, if this file is its source, freeze it."
-    hint = f'{remedy} If this file may use it: goldgate allow {shell_word(use.place.path)} --reason "why"'
+    hint = f'{remedy} If this file may use it: goldgate allow {shell_path(use.place.path)} --reason "why"'
     data = {
         "question": question.id,
         "pool": question.pool,
@@ -88,5 +88,5 @@ def _use_finding(use: Use, strict: bool) -> Finding:
 
 def _unchecked_finding(error: InputError, is_partly_searched: bool) -> Finding:
     outcome = "it was searched only in part" if is_partly_searched else "its content was not searched"
-    hint = f'{error.hint}  If it needs no search: goldgate allow {shell_word(error.path)} --reason "why"'
+    hint = f'{error.hint}  If it needs no search: goldgate allow {shell_path(error.path)} --reason "why"'
     return LEAK_UNCHECKED.finding(Place(error.path, error.line), f"{error.cause}, so {outcome}", hint)

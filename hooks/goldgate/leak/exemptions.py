@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from goldgate.core.git import Repo
-from goldgate.core.globs import glob_match
-from goldgate.core.paths import is_under, nfc
+from goldgate.core.globs import glob_covers
+from goldgate.core.paths import nfc
 from goldgate.lock.lockfile import LOCK, Allowance, Lock, QuestionAllowance
 
 
@@ -52,8 +52,3 @@ class Exemptions:
 
     def cover_pair(self, pair: Pair) -> bool:
         return pair in self._pairs or pair.as_copy in self._pairs
-
-
-def glob_covers(glob: str, path: str) -> bool:
-    """Whether an allowance for ``glob`` covers ``path``. One that names a folder covers what is in it."""
-    return is_under(path, glob) or glob_match(glob, path)

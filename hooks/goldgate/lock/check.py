@@ -8,7 +8,7 @@ from goldgate.lock.files.digests import blob_id
 from goldgate.lock.files.verify import find_additions, find_mismatches
 from goldgate.lock.history import cache
 from goldgate.lock.lockfile import LOCK, Lock
-from goldgate.lock.reader import lock_bytes, no_lock, parse_lock
+from goldgate.lock.reader import NewerLockError, lock_bytes, no_lock, parse_lock
 from goldgate.lock.rules import HISTORY_SHALLOW
 
 
@@ -28,7 +28,7 @@ def check_lock(repo: Repo, *, require_history: bool = False, use_cache: bool = T
     if repo.shallow:
         message = "this clone is shallow, so a rewrite of the lock before its first commit would go unseen"
         findings.append(HISTORY_SHALLOW.finding(Place(LOCK), message, HISTORY_SHALLOW.remedy, strict=require_history))
-    return Report(len(frozen_paths), _without_repeats(findings))
+    return Report(len(frozen_paths), without_repeats(findings))
 
 
 def _locks_to_check(repo: Repo, index: Index) -> dict[str, Lock]:
@@ -38,7 +38,7 @@ def _locks_to_check(repo: Repo, index: Index) -> dict[str, Lock]:
         return {}
     working = working.replace(b"\r\n", b"\n")
     working_oid = blob_id(working, repo.object_format)
-    locks = {working_oid: parse_lock(working)}
+    locks = {working_oid: _parse_working_lock(repo, working)}
 
     entry = index.get(LOCK)
     if entry is None or entry.oid == working_oid or entry.is_unmerged:
@@ -53,30 +53,41 @@ def _locks_to_check(repo: Repo, index: Index) -> dict[str, Lock]:
     return locks
 
 
+def _parse_working_lock(repo: Repo, data: bytes) -> Lock:
+    try:
+        return parse_lock(data)
+    except NewerLockError:
+        raise
+    except InputError as error:
+        from goldgate.lock.conflict import repair_hint
+
+        raise InputError(LOCK, error.cause, error.line, error.column, repair_hint(repo)) from None
+
+
 def _check_history(repo: Repo, locks: dict[str, Lock], is_tracked: bool, use_cache: bool) -> list[Finding]:
     # A verdict is remembered only in the everyday state: one lock, which git tracks.
     if len(locks) != 1 or not is_tracked:
-        return _replay_and_compare(repo, locks, is_tracked)
+        return _replay_and_compare(repo, locks, is_tracked, use_cache)
     [oid] = locks
     if use_cache and cache.passed_before(repo, oid):
         return []
-    findings = _replay_and_compare(repo, locks, is_tracked)
+    findings = _replay_and_compare(repo, locks, is_tracked, use_cache)
     if not findings:
         cache.remember_pass(repo, oid)
     return findings
 
 
-def _replay_and_compare(repo: Repo, locks: dict[str, Lock], is_tracked: bool) -> list[Finding]:
+def _replay_and_compare(repo: Repo, locks: dict[str, Lock], is_tracked: bool, use_cache: bool) -> list[Finding]:
     from goldgate.lock.history.findings import lock_gone, rewrite_findings
     from goldgate.lock.history.replay import replay
 
-    history = replay(repo, locks)
+    history = replay(repo, parsed=locks, use_cache=use_cache)
     if not locks and not history.last_commit:
         raise no_lock()
 
     findings: list[Finding] = []
     for lock in locks.values():
-        findings += rewrite_findings(history, lock)
+        findings += rewrite_findings(repo, history, lock)
     if history.last_commit and not (locks and is_tracked):
         findings.append(lock_gone(history.last_commit, is_on_disk=bool(locks)))
     return findings
@@ -93,8 +104,8 @@ def _check_files(repo: Repo, lock: Lock, index: Index, use_cache: bool) -> list[
     return file_findings(repo, lock, index, mismatches, additions)
 
 
-def _without_repeats(findings: list[Finding]) -> list[Finding]:
-    """The working and the staged lock often give the same finding."""
+def without_repeats(findings: list[Finding]) -> list[Finding]:
+    """The working lock, the staged one and a commit's often give the same finding. The last is kept."""
     unique = {}
     for finding in findings:
         unique[finding.rule.id, finding.place.path, finding.data.get("change")] = finding

@@ -1,6 +1,7 @@
 """What ``golden.lock`` holds. Every path in it is from the repository root, in Unicode form NFC."""
 
 import re
+import time
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -49,20 +50,64 @@ Subject = FrozenFile | ClosedSet
 """What can be moved or retired."""
 
 
+class Stamp(NamedTuple):
+    """When a record was made. Those of version 1 have `NO_STAMP`."""
+
+    step: int
+    """One more than that of any record in the lock at the time. This orders records; clocks may be wrong."""
+    date: str
+
+
+NO_STAMP = Stamp(0, "")
+
+
 class Move(NamedTuple):
     subject: Subject
     to: str
+    stamp: Stamp = NO_STAMP
     kind: Literal["move"] = "move"
-    """As a tuple, it would otherwise equal a retirement whose reason is this path."""
+    """As a tuple, it could otherwise equal a record of another kind."""
+
+    @property
+    def path(self) -> str:
+        return self.subject.path
 
 
 class Retirement(NamedTuple):
     subject: Subject
     reason: str
+    stamp: Stamp = NO_STAMP
+    pool_fields: Fields | None = None
+    """Those that it had, if it was a pool. Version 1 does not say."""
     kind: Literal["retirement"] = "retirement"
 
+    @property
+    def path(self) -> str:
+        return self.subject.path
 
-Record = Move | Retirement
+
+class QuestionCounts(NamedTuple):
+    added: int
+    changed: int
+    removed: int
+
+
+class Amendment(NamedTuple):
+    """A frozen file has new content, or a closed set has gained or lost it."""
+
+    path: str
+    old_sha256: str | None
+    """None if it was gained."""
+    new_sha256: str | None
+    """None if it was lost."""
+    reason: str
+    stamp: Stamp
+    counts: QuestionCounts | None = None
+    """For a pool, if its old content could be read."""
+    kind: Literal["amendment"] = "amendment"
+
+
+Record = Move | Retirement | Amendment
 """What stays in the lock for good."""
 
 
@@ -97,6 +142,7 @@ class Lock:
         self.files: dict[str, Entry] = {}
         self.sets: dict[str, list[str]] = {}
         """Each closed folder, with the names in it that were retired one by one and so may stay."""
+        self.amended: list[Amendment] = []
         self.moved: list[Move] = []
         self.retired: list[Retirement] = []
         self.allowed: list[Allowance] = []
@@ -107,13 +153,30 @@ class Lock:
 
     @property
     def records(self) -> list[Record]:
-        return [*self.moved, *self.retired]
+        return [*self.amended, *self.moved, *self.retired]
 
     def add_record(self, record: Record) -> None:
-        if isinstance(record, Move):
+        if isinstance(record, Amendment):
+            self.amended.append(record)
+        elif isinstance(record, Move):
             self.moved.append(record)
         else:
             self.retired.append(record)
+
+    def next_stamp(self) -> Stamp:
+        last_step = max((record.stamp.step for record in self.records), default=0)
+        return Stamp(last_step + 1, time.strftime("%Y-%m-%d"))
+
+    def copy(self) -> "Lock":
+        lock = Lock()
+        lock.version = self.version
+        lock.files = dict(self.files)
+        lock.sets = {folder: list(retired) for folder, retired in self.sets.items()}
+        lock.amended = list(self.amended)
+        lock.moved = list(self.moved)
+        lock.retired = list(self.retired)
+        lock.allowed = list(self.allowed)
+        return lock
 
     def holds(self, subject: Subject) -> bool:
         if isinstance(subject, ClosedSet):
@@ -121,10 +184,21 @@ class Lock:
         entry = self.files.get(subject.path)
         return entry is not None and entry.sha256 == subject.sha256
 
-    def files_in(self, folder: str) -> dict[str, Entry]:
-        """The frozen files at any depth below ``folder``."""
-        prefix = folder + "/"
-        return {path: entry for path, entry in self.files.items() if path.startswith(prefix)}
+    def files_by_set(self) -> dict[str, list[str]]:
+        """The frozen files of every closed set, at any depth."""
+        members: dict[str, list[str]] = {folder: [] for folder in self.sets}
+        for path in self.files if self.sets else ():
+            for folder in self.sets_around(path):
+                members[folder].append(path)
+        return members
+
+    def sets_of_pools(self) -> set[str]:
+        """The closed sets that hold pools and nothing else."""
+        folders = set()
+        for folder, paths in self.files_by_set().items():
+            if paths and all(self.files[path].is_pool for path in paths):
+                folders.add(folder)
+        return folders
 
     def sets_around(self, path: str) -> Iterator[str]:
         """The closed sets in which ``path`` lies, innermost first."""

@@ -8,14 +8,14 @@ GOLDEN_MODIFIED = Rule(
     id="golden-modified",
     severity="error",
     summary="A frozen file differs from the lock, in the index or in the working tree.",
-    remedy="Restore it from git. If a fixer hook changed it, exclude the frozen files from that hook.",
+    remedy="Record the change with `goldgate amend`, or discard it with `git restore`.",
     manual=_MANUAL,
 )
 GOLDEN_MISSING = Rule(
     id="golden-missing",
     severity="error",
     summary="A frozen file was deleted, or dropped from the index.",
-    remedy="Restore it from git, or take it out of the lock with `goldgate retire`.",
+    remedy="Restore it from git, or record its loss with `goldgate amend` or `goldgate retire`.",
     manual=_MANUAL,
 )
 GOLDEN_MOVED = Rule(
@@ -29,14 +29,28 @@ GOLDEN_ADDED = Rule(
     id="golden-added",
     severity="error",
     summary="A tracked file has appeared in a closed set.",
-    remedy="Untrack it. A changed set is a new set, in a new folder.",
+    remedy="Add it to the set with `goldgate amend`, or untrack it.",
     manual=_MANUAL,
 )
 LOCK_REWRITTEN = Rule(
     id="lock-rewritten",
     severity="error",
     summary="The lock has lost or changed something that an earlier commit recorded in it.",
-    remedy="Put it back with `goldgate freeze --restore`, or use `goldgate retire` if the change is meant.",
+    remedy="Put it back with `goldgate freeze --restore`, or record the change with `goldgate amend` or `retire`.",
+    manual=_MANUAL,
+)
+LOCK_CHANGED = Rule(
+    id="lock-changed",
+    severity="warning",
+    summary="The commits under review amend or retire frozen content, change a pool's fields, or add an allowance.",
+    remedy="Have a reviewer read `goldgate diff` for the same range.",
+    manual=_MANUAL,
+)
+CHECKOUT_DIFFERS = Rule(
+    id="checkout-differs",
+    severity="warning",
+    summary="The commit that is pushed or reviewed is not what is checked out, and the other hooks saw the checkout.",
+    remedy="Check that commit out, and run the hooks there.",
     manual=_MANUAL,
 )
 HISTORY_SHALLOW = Rule(

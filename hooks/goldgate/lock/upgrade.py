@@ -34,7 +34,10 @@ def _digests_by_id(repo: Repo, lock: Lock, pool: str) -> dict[str, list[str]] | 
     entry = lock.files.get(pool)
     if entry is None or not entry.is_pool:
         return {}
-    data = frozen_content(repo, FrozenFile(pool, entry.sha256))
+    # One that a merge has brought in from version 1 means the pool as it was before any amendment.
+    amendments = [amendment for amendment in lock.amended if amendment.path == pool and amendment.old_sha256]
+    first = min(amendments, key=lambda amendment: amendment.stamp, default=None)
+    data = frozen_content(repo, FrozenFile(pool, (first and first.old_sha256) or entry.sha256))
     if data is None:
         return None
     try:

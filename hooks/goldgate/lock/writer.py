@@ -3,12 +3,15 @@
 import json
 from typing import Any
 
-from goldgate.lock.lockfile import VERSION, Allowance, Entry, FrozenFile, Lock, Move, Record
+from goldgate.lock.lockfile import VERSION, Allowance, Amendment, Entry, FrozenFile, Lock, Move, Retirement, Stamp
+from goldgate.pools.question import Fields
 
 
 def dump_lock(lock: Lock) -> bytes:
     files = [f"{_json(path)}: {_json(_entry_fields(entry))}" for path, entry in sorted(lock.files.items())]
     sets = [f"{_json(folder)}: {_json(_set_fields(retired))}" for folder, retired in sorted(lock.sets.items())]
+    amendments = sorted(lock.amended, key=lambda amendment: (amendment.path, amendment.stamp, repr(amendment)))
+    amended = [_json(_amendment_fields(amendment)) for amendment in amendments]
     moved = [_json(_record_fields(move)) for move in lock.moved]
     retired = [_json(_record_fields(retirement)) for retirement in lock.retired]
     allowed = {_json(_allowance_fields(allowance)) for allowance in lock.allowed}
@@ -16,6 +19,7 @@ def dump_lock(lock: Lock) -> bytes:
         f'  "version": {VERSION}',
         _section("files", "{}", files),
         _section("sets", "{}", sets),
+        _section("amended", "[]", amended),
         _section("moved", "[]", sorted(moved)),
         _section("retired", "[]", sorted(retired)),
         _section("allowed", "[]", sorted(allowed)),
@@ -25,11 +29,13 @@ def dump_lock(lock: Lock) -> bytes:
 
 
 def _entry_fields(entry: Entry) -> dict[str, Any]:
-    fields: dict[str, Any] = {"sha256": entry.sha256}
-    if entry.is_pool:
-        fields["questions"] = True
-    fields |= _field_names(entry.fields.questions, one="field", several="fields")
-    fields |= _field_names(entry.fields.answers, one="answer_field", several="answer_fields")
+    return {"sha256": entry.sha256, **_pool_mark(entry.is_pool, entry.fields)}
+
+
+def _pool_mark(is_pool: bool, names: Fields) -> dict[str, Any]:
+    fields: dict[str, Any] = {"questions": True} if is_pool else {}
+    fields |= _field_names(names.questions, one="field", several="fields")
+    fields |= _field_names(names.answers, one="answer_field", several="answer_fields")
     return fields
 
 
@@ -47,15 +53,32 @@ def _set_fields(retired: list[str]) -> dict[str, Any]:
     return {"retired": sorted(retired)} if retired else {}
 
 
-def _record_fields(record: Record) -> dict[str, Any]:
-    fields = {"path": record.subject.path}
+def _amendment_fields(amendment: Amendment) -> dict[str, Any]:
+    fields = {"path": amendment.path, **_stamp_fields(amendment.stamp), "reason": amendment.reason}
+    if amendment.counts:
+        fields |= amendment.counts._asdict()
+    if amendment.old_sha256:
+        fields["old_sha256"] = amendment.old_sha256
+    if amendment.new_sha256:
+        fields["new_sha256"] = amendment.new_sha256
+    return fields
+
+
+def _record_fields(record: Move | Retirement) -> dict[str, Any]:
+    fields = {"path": record.path, **_stamp_fields(record.stamp)}
     if isinstance(record, Move):
         fields["to"] = record.to
     else:
         fields["reason"] = record.reason
     if isinstance(record.subject, FrozenFile):
         fields["sha256"] = record.subject.sha256
+    if isinstance(record, Retirement) and record.pool_fields is not None:
+        fields |= _pool_mark(True, record.pool_fields)
     return fields
+
+
+def _stamp_fields(stamp: Stamp) -> dict[str, Any]:
+    return {"date": stamp.date, "step": stamp.step} if stamp.step else {}
 
 
 def _json(value: object) -> str:

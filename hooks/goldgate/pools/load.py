@@ -31,10 +31,14 @@ def pool_bytes(repo: Repo, name: str) -> bytes:
 def read_pool(repo: Repo, name: str, fields: Fields) -> Reading:
     """Read a file that is about to be frozen."""
     reading = parse_pool(pool_bytes(repo, name), nfc(name), fields)
+    require_answers(reading, fields)
+    return reading
+
+
+def require_answers(reading: Reading, fields: Fields) -> None:
     if fields.answers and not any(question.answer for question in reading.questions):
         cause = f"no answer was found under {' or '.join(map(show, fields.answers))}"
         raise InputError(reading.pool, cause, hint="Name the key or column beside the questions with --answer-field.")
-    return reading
 
 
 def parse_frozen_pool(data: bytes, path: str, fields: Fields) -> Reading:

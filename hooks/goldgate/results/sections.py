@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from goldgate.core.markup import inline, table
 from goldgate.results.layout import EVIDENCE_HEADING
 from goldgate.results.log import Log
-from goldgate.results.markup import inline, table
 from goldgate.results.values import as_words, labelled
 
 _NOTHING = "None was recorded."

@@ -11,6 +11,7 @@ import yaml
 
 from goldgate.core.errors import InputError
 from goldgate.core.lines import unix_lines
+from goldgate.core.markup import fenced, inline
 from goldgate.results.layout import (
     ANSWER_HEADING,
     EXACT_ANSWER,
@@ -20,7 +21,6 @@ from goldgate.results.layout import (
     VERSION_KEY,
 )
 from goldgate.results.log import Log
-from goldgate.results.markup import fenced, inline
 from goldgate.results.reader import parse_log
 from goldgate.results.sections import sections_below_answer
 

@@ -1,6 +1,8 @@
 """The sections of `goldgate status` about sampling parameters."""
 
 import os
+import posixpath
+from typing import Any
 
 from goldgate.core.errors import InputError
 from goldgate.core.git import Repo
@@ -18,7 +20,7 @@ from goldgate.params.waiver import FLAG
 
 
 def parameter_sections(repo: Repo, policy_file: str | None) -> dict[str, list[str]]:
-    policy_file = policy_file or _configured_policy(repo)
+    policy_file = policy_file or _configured_policy_file(repo)
     if policy_file or os.path.lexists(repo.file(DEFAULT_POLICY)):
         sections = _source_sections(repo, policy_file)
     else:
@@ -29,13 +31,17 @@ def parameter_sections(repo: Repo, policy_file: str | None) -> dict[str, list[st
     return sections
 
 
-def _configured_policy(repo: Repo) -> str | None:
-    """The policy that the llm-params hook is given, if it is not the default."""
+def _configured_policy_file(repo: Repo) -> str | None:
     try:
         config = load_document(repo.file(CONFIG), CONFIG).value
     except InputError:
         return None
+    path = configured_policy(config)
+    return repo.file(path) if path else None
 
+
+def configured_policy(config: Any) -> str | None:
+    """The policy that the llm-params hook is given, if it is not the default."""
     words = []
     for hook in listed_hooks(config):
         arguments = hook.settings.get("args")
@@ -45,7 +51,7 @@ def _configured_policy(repo: Repo) -> str | None:
             words += argument.split("=", 1) if argument.startswith("--") else [argument]
     if "--policy" not in words[:-1]:
         return None
-    return repo.file(words[words.index("--policy") + 1])
+    return posixpath.normpath(words[words.index("--policy") + 1])
 
 
 def _source_sections(repo: Repo, policy_file: str | None) -> dict[str, list[str]]:

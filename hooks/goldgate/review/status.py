@@ -6,13 +6,14 @@ from goldgate.core.errors import GoldgateError, InputError
 from goldgate.core.git import Repo
 from goldgate.core.quoting import count, shorten
 from goldgate.leak.allow import stale_allowances
-from goldgate.lock.lockfile import LOCK, Allowance, ClosedSet, Lock, QuestionAllowance
+from goldgate.lock.lockfile import LOCK, Allowance, Lock, QuestionAllowance
 from goldgate.lock.reader import load_lock
 from goldgate.lock.upgrade import tied_allowances
 from goldgate.pools.load import frozen_questions, pool_bytes
 from goldgate.review.parameters import parameter_sections
+from goldgate.review.records import LONGEST_REASON, record_lines
 
-_LONGEST_REASON = 60
+_RECORDS = "Retired, amended and moved"
 
 
 def status_lines(repo: Repo, policy: str | None, most: int | None) -> list[str]:
@@ -21,9 +22,13 @@ def status_lines(repo: Repo, policy: str | None, most: int | None) -> list[str]:
     lines = []
     for title, items in sections.items():
         lines.append(f"{title}:" if items else f"{title}: none")
-        lines += [f"  {item}" for item in items[:most]]
-        if most is not None and len(items) > most:
-            lines.append(f"  and {len(items) - most:,} more (--all shows them)")
+        if most is None or len(items) <= most:
+            shown = items
+        elif title == _RECORDS:
+            shown = [f"{len(items) - most:,} earlier (--all shows them)", *items[-most:]]
+        else:
+            shown = [*items[:most], f"and {len(items) - most:,} more (--all shows them)"]
+        lines += [f"  {item}" for item in shown]
     return lines
 
 
@@ -33,7 +38,7 @@ def _lock_sections(repo: Repo) -> dict[str, list[str]]:
     lock = load_lock(repo.root)
     return {
         f"Frozen ({count(len(lock.files), 'file')})": _frozen(repo, lock),
-        "Retired": _retired(lock),
+        _RECORDS: record_lines(lock),
         "Allowed": _allowed(repo, lock),
     }
 
@@ -47,29 +52,12 @@ def _frozen(repo: Repo, lock: Lock) -> list[str]:
         except InputError as error:
             size = f"unreadable: {error.cause}"
         lines.append(f"{path}  question pool, {size}")
-    for folder in sorted(lock.sets):
-        lines.append(f"{folder}/  closed set, {count(len(lock.files_in(folder)), 'file')}")
+    for folder, members in sorted(lock.files_by_set().items()):
+        lines.append(f"{folder}/  closed set, {count(len(members), 'file')}")
     for path, entry in sorted(lock.files.items()):
         if not entry.is_pool and not any(lock.sets_around(path)):
             lines.append(path)
     return lines
-
-
-def _retired(lock: Lock) -> list[str]:
-    """A set that was retired whole takes one line, and not one for each of its files."""
-    sets = []
-    files = []
-    for retirement in lock.retired:
-        if isinstance(retirement.subject, ClosedSet):
-            sets.append((f"{retirement.subject.path}/", retirement.reason))
-        else:
-            files.append((retirement.subject.path, retirement.reason))
-
-    shown = list(sets)
-    for path, reason in files:
-        if not any(path.startswith(folder) and reason == set_reason for folder, set_reason in sets):
-            shown.append((path, reason))
-    return [f"{path}  {shorten(reason, _LONGEST_REASON)}" for path, reason in sorted(shown)]
 
 
 def _allowed(repo: Repo, lock: Lock) -> list[str]:
@@ -86,7 +74,7 @@ def _allowed(repo: Repo, lock: Lock) -> list[str]:
     for allowance in sorted(lock.allowed, key=stale_first):
         mark = "(stale) " if allowance in stale else ""
         question = _question_of(allowance) or "any question"
-        lines.append(f"{mark}{allowance.path}  {question}: {shorten(allowance.reason, _LONGEST_REASON)}")
+        lines.append(f"{mark}{allowance.path}  {question}: {shorten(allowance.reason, LONGEST_REASON)}")
     return lines
 
 

@@ -18,8 +18,9 @@ def as_text(report: Report, colour: bool = False) -> str:
         if colour:
             severity = f"{_COLOURS[severity]}{severity}{_NO_COLOUR}"
         lines.append(f"{place}: {severity} [{finding.rule.id}] {printable(finding.message)}\n")
-        if hint:
-            lines.append(f"    {printable(hint)}\n")
+        for hint_line in (finding.hint, finding.alternative) if finding.alternative else (hint,):
+            if hint_line:
+                lines.append(f"    {printable(hint_line)}\n")
     return "".join(lines)
 
 
@@ -29,6 +30,6 @@ def with_hints(report: Report) -> Iterator[tuple[Finding, str | None]]:
     last_error = next((finding for finding in reversed(findings) if finding.is_error), None)
     for finding in findings:
         if report.advice and finding is last_error:
-            yield finding, " ".join(filter(None, (finding.hint, report.advice)))
+            yield finding, " ".join(filter(None, (finding.full_hint, report.advice)))
         else:
-            yield finding, finding.hint
+            yield finding, finding.full_hint

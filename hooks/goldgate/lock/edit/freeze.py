@@ -1,21 +1,22 @@
 """`goldgate freeze`: adding files, closed sets and question pools to the lock."""
 
-import os
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from goldgate.core.errors import GoldgateError
+from goldgate.core.errors import GoldgateError, InputError
 from goldgate.core.git import Repo
 from goldgate.core.index import Index, RepoPath
 from goldgate.core.paths import is_under
-from goldgate.core.quoting import shell_path
-from goldgate.lock.edit.restore import put_back_lost
-from goldgate.lock.edit.selection import select
+from goldgate.lock.edit.selection import select, watched_on_disk
+from goldgate.lock.files.content import keep_copy
 from goldgate.lock.files.digests import blob_digests, hash_working_files
-from goldgate.lock.files.verify import first_changed
+from goldgate.lock.files.staging import first_changed
+from goldgate.lock.hints import amend_command
+from goldgate.lock.history.repair import put_back_lost
 from goldgate.lock.history.replay import replay
-from goldgate.lock.lockfile import Entry, Lock
-from goldgate.pools.load import read_pool
+from goldgate.lock.lockfile import Entry, FrozenFile, Lock, Retirement
+from goldgate.pools.load import pool_bytes, read_pool
 from goldgate.pools.question import Fields, Reading
 
 _NO_FIELDS = Fields()
@@ -26,6 +27,8 @@ class Outcome(NamedTuple):
     unchanged: list[str]
     sets: list[str]
     pools: list[Reading]
+    former_pools: list[str]
+    """The added files that had been retired as pools. Those that are pools again are in ``pools`` too."""
 
 
 def freeze(
@@ -33,29 +36,32 @@ def freeze(
     lock: Lock,
     names: Sequence[str],
     *,
-    as_pools: bool = False,
+    as_pools: bool | None = None,
     fields: Fields = _NO_FIELDS,
     include_untracked: bool = True,
 ) -> Outcome:
-    """Add files and folders to ``lock``, and stage the files. Every refusal comes before anything is staged."""
+    """Add files and folders to ``lock``, and stage the files. Every refusal comes before anything is staged.
+
+    If ``as_pools`` is None, just the files that were retired as pools are marked.
+    """
     index = repo.index()
     arguments = [index.locate(name) for name in names]
     files, folders = select(repo, index, arguments, include_untracked)
 
     # What history holds at these paths counts as frozen, even if it has been taken out of the lock.
-    put_back_lost(lock, replay(repo), where=lambda path: _overlaps(path, arguments))
+    put_back_lost(repo, lock, replay(repo), where=lambda path: _overlaps(path, arguments))
     new_files = [file for file in files if file.path not in lock.files]
     frozen_files = [file for file in files if file.path in lock.files]
     _refuse_additions(lock, new_files)
     _refuse_changes(repo, lock, index, frozen_files)
 
-    pools = _pool_fields(lock, files, as_pools, fields)
-    readings = [read_pool(repo, pool.name, pool_fields) for pool, pool_fields in pools.items()]
+    former_pools = _former_pools(repo, lock, new_files)
+    readings = _read_pools(repo, lock, files, former_pools, as_pools, fields)
 
-    _stage(repo, index, files)
+    repo.stage(watched_on_disk(repo, index, files))
     _add_files(repo, lock, new_files)
-    for reading in readings:
-        lock.files[reading.pool] = Entry(lock.files[reading.pool].sha256, is_pool=True, fields=reading.fields)
+    for file, reading in readings.items():
+        _mark_pool(repo, lock, file, reading, former_pools.get(file.path))
     for folder in folders:
         lock.sets.setdefault(folder, [])
 
@@ -63,7 +69,8 @@ def freeze(
         added=[file.path for file in new_files],
         unchanged=[file.path for file in frozen_files],
         sets=folders,
-        pools=readings,
+        pools=list(readings.values()),
+        former_pools=sorted(former_pools),
     )
 
 
@@ -74,34 +81,66 @@ def _overlaps(path: str, arguments: list[RepoPath]) -> bool:
 def _refuse_additions(lock: Lock, new_files: list[RepoPath]) -> None:
     for file in new_files:
         if folder := lock.set_closed_to(file.path):
-            hint = f'Make a new set in a new folder, or first: goldgate retire {shell_path(folder)} --reason "why"'
+            hint = f"If the set is to gain it: {amend_command([folder])}"
             raise GoldgateError(f"{file.name} would add to the closed set {folder}", hint)
 
 
 def _refuse_changes(repo: Repo, lock: Lock, index: Index, frozen_files: list[RepoPath]) -> None:
     expected = {file: lock.files[file.path].sha256 for file in frozen_files}
     if changed := first_changed(repo, expected, index):
-        hint = f'Save it under a new name, or first: goldgate retire {shell_path(changed.name)} --reason "why"'
-        raise GoldgateError(f"{changed.name} is frozen with other content, and its digest cannot change", hint)
+        hint = f"If the change is meant: {amend_command([changed.name])}"
+        raise GoldgateError(f"{changed.name} is frozen with other content", hint)
 
 
-def _pool_fields(lock: Lock, files: list[RepoPath], as_pools: bool, given: Fields) -> dict[RepoPath, Fields]:
-    """The files to read as pools, each with its fields. Fields alone correct those that are pools already."""
-    fields = {}
+def _former_pools(repo: Repo, lock: Lock, files: list[RepoPath]) -> dict[str, Retirement]:
+    paths = {file.path for file in files}.intersection(retirement.path for retirement in lock.retired)
+    if not paths:
+        return {}
+
+    from goldgate.lock.edit.pools import retired_pools
+
+    return retired_pools(repo, lock, paths)
+
+
+def _read_pools(
+    repo: Repo, lock: Lock, files: list[RepoPath], former: dict[str, Retirement], as_pools: bool | None, given: Fields
+) -> dict[RepoPath, Reading]:
+    """Fields alone correct those of files that are, or were, pools."""
+    readings = {}
     for file in files:
         entry = lock.files.get(file.path)
-        if as_pools or (any(given) and entry and entry.is_pool):
-            fields[file] = given.over(entry.fields) if entry else given
-    if any(given) and not fields:
+        was_pool = file.path in former and as_pools is not False
+        if was_pool and (reading := _read_as_before(repo, file, former[file.path], given)):
+            readings[file] = reading
+        elif as_pools or (any(given) and (was_pool or (entry and entry.is_pool))):
+            readings[file] = read_pool(repo, file.name, given.over(entry.fields) if entry else given)
+    if any(given) and not readings:
         option = "--field" if given.questions else "--answer-field"
         raise GoldgateError(f"{option} belongs to a question pool", "Add --questions.")
-    return fields
+    return readings
 
 
-def _stage(repo: Repo, index: Index, files: list[RepoPath]) -> None:
-    on_disk = [file for file in files if os.path.lexists(repo.file(file.name))]
-    repo.watch([file.name for file in on_disk if file.path in index and not index[file.path].is_watched])
-    repo.stage(file.name for file in on_disk)
+def _read_as_before(repo: Repo, file: RepoPath, retirement: Retirement, given: Fields) -> Reading | None:
+    """Under the fields that it had or, if those are gone, as a new pool. None if it yields no question."""
+    before = retirement.pool_fields or _NO_FIELDS
+    for fields in dict.fromkeys((given.over(before), given.over(Fields(before.questions)), given)):
+        with suppress(InputError):
+            return read_pool(repo, file.name, fields)
+    return None
+
+
+def _mark_pool(repo: Repo, lock: Lock, file: RepoPath, reading: Reading, retirement: Retirement | None) -> None:
+    sha256 = lock.files[file.path].sha256
+    lock.files[file.path] = Entry(sha256, is_pool=True, fields=reading.fields)
+    keep_copy(repo, sha256, pool_bytes(repo, file.name))
+    if retirement is None or not isinstance(retirement.subject, FrozenFile):
+        return
+
+    from goldgate.lock.edit.pools import compare_with_frozen, follow_corrections
+
+    old_fields = retirement.pool_fields or _NO_FIELDS
+    if comparison := compare_with_frozen(repo, lock, retirement.subject, old_fields, reading.questions):
+        follow_corrections(lock, file.path, comparison, reading.questions)
 
 
 def _add_files(repo: Repo, lock: Lock, files: list[RepoPath]) -> None:

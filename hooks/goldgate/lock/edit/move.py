@@ -3,17 +3,20 @@
 import contextlib
 import os
 import posixpath
+from collections.abc import Collection
 from typing import NamedTuple
 
 from goldgate.core.errors import GoldgateError
 from goldgate.core.git import Repo
+from goldgate.core.globs import glob_covers
 from goldgate.core.index import Index, RepoPath
-from goldgate.core.paths import is_under
-from goldgate.lock.edit.restore import put_back_lost
+from goldgate.core.paths import is_under, nfc
 from goldgate.lock.edit.transaction import require_writable, save, uninterrupted
-from goldgate.lock.files.verify import first_changed
+from goldgate.lock.files.staging import first_changed
+from goldgate.lock.hints import amend_command
+from goldgate.lock.history.repair import put_back_lost
 from goldgate.lock.history.replay import replay
-from goldgate.lock.lockfile import LOCK, ClosedSet, FrozenFile, Lock, Move, QuestionAllowance, is_lockable
+from goldgate.lock.lockfile import LOCK, ClosedSet, FrozenFile, Lock, Move, QuestionAllowance, Stamp, is_lockable
 
 
 class _Rename(NamedTuple):
@@ -28,7 +31,7 @@ def move(repo: Repo, lock: Lock, old: str, new: str) -> dict[str, str]:
 
     Returns each file's new path. If this is cut short, the same command finishes it.
     """
-    put_back_lost(lock, replay(repo), where=lambda path: is_under(path, old))
+    put_back_lost(repo, lock, replay(repo), where=lambda path: is_under(path, old))
     if old in lock.files and os.path.isdir(repo.file(new)):
         new = posixpath.join(new, posixpath.basename(old)).removeprefix("./")
     targets = {path: _moved_path(path, old, new) for path in lock.files if is_under(path, old)}
@@ -46,6 +49,7 @@ def move(repo: Repo, lock: Lock, old: str, new: str) -> dict[str, str]:
             _rename_files(repo, renames)
             _stage(repo, index, renames)
             _record(lock, old, new, targets)
+            _carry_allowances(repo, lock, old, new, targets)
             save(repo, lock)
         except GoldgateError as error:
             hint = "Remove the cause, and run the same command again: it goes on where it stopped."
@@ -74,7 +78,8 @@ def _refuse_taken_targets(lock: Lock, old: str, new: str, targets: dict[str, str
             continue
         for folder in lock.sets_around(target):
             if not is_under(path, folder):
-                raise GoldgateError(f"{target} would add to the closed set {folder}", "A changed set is a new set.")
+                hint = f"Copy it there instead, and record that: {amend_command([folder])}"
+                raise GoldgateError(f"{target} would add to the closed set {folder}", hint)
 
     if old in lock.sets:
         already_there = {path for path in lock.files if is_under(path, new)}
@@ -114,7 +119,9 @@ def _refuse_changed_content(repo: Repo, lock: Lock, index: Index, renames: list[
     if changed is None:
         return
     cause = "does not have the frozen content" if os.path.lexists(repo.file(changed.name)) else "does not exist"
-    hint = "Only unchanged content moves; `golden-lock` says how to restore it."
+    hint = (
+        "Only unchanged content moves. If it was edited too, put it back at its old path and `goldgate amend` it first."
+    )
     raise GoldgateError(f"{changed.name} {cause}", hint)
 
 
@@ -160,18 +167,33 @@ def _stage(repo: Repo, index: Index, renames: list[_Rename]) -> None:
 
 
 def _record(lock: Lock, old: str, new: str, targets: dict[str, str]) -> None:
-    for path, target in targets.items():
-        entry = lock.files.pop(path)
-        if entry.is_pool or target not in lock.files:  # Neither side may lose a pool mark.
-            lock.files[target] = entry
-        lock.moved.append(Move(FrozenFile(path, entry.sha256), target))
-
+    stamp = lock.next_stamp()
+    record_file_moves(lock, targets, stamp)
     for folder in list(lock.sets):
         if is_under(folder, old):
             target = _moved_path(folder, old, new)
             lock.sets[target] = lock.sets.pop(folder)
-            lock.moved.append(Move(ClosedSet(folder), target))
+            lock.moved.append(Move(ClosedSet(folder), target, stamp))
+
+
+def record_file_moves(lock: Lock, targets: dict[str, str], stamp: Stamp) -> None:
+    for path, target in targets.items():
+        entry = lock.files.pop(path)
+        if entry.is_pool or target not in lock.files:  # Neither side may lose a pool mark.
+            lock.files[target] = entry
+        lock.moved.append(Move(FrozenFile(path, entry.sha256), target, stamp))
 
     for position, allowance in enumerate(lock.allowed):
         if isinstance(allowance, QuestionAllowance) and allowance.pool in targets:
             lock.allowed[position] = allowance._replace(pool=targets[allowance.pool])
+
+
+def _carry_allowances(repo: Repo, lock: Lock, old: str, new: str, moved: Collection[str]) -> None:
+    """An allowance below the old path follows its files. Those that are not frozen may have stayed."""
+    names = [name for name in repo.tracked() + repo.untracked() if is_under(nfc(name), old)]
+    stayed = [nfc(name) for name in names if os.path.lexists(repo.file(name))]
+    for position, allowance in enumerate(lock.allowed):
+        if not is_under(allowance.path, old) or any(glob_covers(allowance.path, path) for path in stayed):
+            continue
+        if not stayed or any(glob_covers(allowance.path, path) for path in moved):
+            lock.allowed[position] = allowance._replace(path=_moved_path(allowance.path, old, new))

@@ -3,8 +3,8 @@
 from goldgate.core.errors import GoldgateError
 from goldgate.core.git import Repo
 from goldgate.core.paths import is_under
-from goldgate.lock.edit.restore import put_back_records
-from goldgate.lock.history.invariants import LockIndex, StaysRecorded
+from goldgate.lock.history.invariants import LockIndex, StaysClosed, StaysFrozen
+from goldgate.lock.history.repair import put_back_records
 from goldgate.lock.history.replay import History, replay
 from goldgate.lock.lockfile import ClosedSet, FrozenFile, Lock, Retirement, Subject
 
@@ -30,6 +30,12 @@ def _take_out(lock: Lock, history: History, subjects: set[Subject], reason: str)
     files = {subject.path for subject in subjects if isinstance(subject, FrozenFile)}
     unlisted_members = LockIndex(lock).all_unlisted_members(history.invariants)
 
+    stamp = lock.next_stamp()
+    pools = lock.pools
+    for subject in subjects:
+        pool = pools.get(subject.path) if isinstance(subject, FrozenFile) else None
+        lock.retired.append(Retirement(subject, reason, stamp, pool.fields if pool else None))
+
     for folder in folders:
         lock.sets.pop(folder, None)
     for file in files:
@@ -38,7 +44,6 @@ def _take_out(lock: Lock, history: History, subjects: set[Subject], reason: str)
     for file in files - unlisted_members:
         for folder in lock.sets_around(file):
             lock.add_retired_member(folder, file)
-    lock.retired += [Retirement(subject, reason) for subject in subjects]
     return files
 
 
@@ -51,8 +56,10 @@ def _held(lock: Lock) -> set[Subject]:
 def _lost(lock: Lock, history: History) -> set[Subject]:
     """What history demands and ``lock`` no longer holds, each at its last known path."""
     index = LockIndex(lock)
-    lost = set()
+    lost: set[Subject] = set()
     for invariant in history.broken_by(lock):
-        if not isinstance(invariant, StaysRecorded) and not index.current_paths(invariant):
-            lost.add(invariant.subject.at(index.last_known_path(invariant)))
+        if isinstance(invariant, StaysFrozen) and not index.current_paths(invariant):
+            lost.add(index.due_file(invariant))
+        elif isinstance(invariant, StaysClosed) and not index.current_paths(invariant):
+            lost.add(index.due_set(invariant))
     return lost

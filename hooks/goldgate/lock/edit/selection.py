@@ -3,13 +3,13 @@
 import os
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from goldgate.core.errors import GoldgateError
 from goldgate.core.git import Repo
 from goldgate.core.index import Index, RepoPath
-from goldgate.core.paths import is_under
+from goldgate.core.paths import parents
 from goldgate.core.quoting import shell_path
 from goldgate.lock.lockfile import LOCK, is_lockable
 
@@ -29,6 +29,7 @@ def select(repo: Repo, index: Index, arguments: Sequence[RepoPath], include_untr
     untracked: set[RepoPath] = set()
     if include_untracked and any(argument.path not in index for argument in arguments):
         untracked = {RepoPath.of(name) for name in repo.untracked()}
+    below = _files_by_folder(index, untracked, arguments)
 
     files = []
     folders = []
@@ -37,8 +38,8 @@ def select(repo: Repo, index: Index, arguments: Sequence[RepoPath], include_untr
         file = repo.file(argument.name)
         if os.path.isdir(file) and not os.path.islink(file):
             folders.append(argument.path)
-            files += _files_in_folder(repo, index, untracked, argument)
-        elif _is_absent(repo, index, argument):
+            files += _files_in_folder(repo, index, argument, below[argument.path])
+        elif is_absent(repo, index, argument):
             raise GoldgateError(f"{argument.name} does not exist")
         elif argument.path in index:
             files.append(argument)
@@ -46,8 +47,27 @@ def select(repo: Repo, index: Index, arguments: Sequence[RepoPath], include_untr
             files.append(_untracked_file(repo, untracked, argument))
 
     for selected in files:
-        _refuse_special(repo, index, selected)
+        refuse_special(repo, index, selected)
+        if selected.path in index and index[selected.path].is_unmerged:
+            raise GoldgateError(f"{selected.name} has an unresolved merge conflict", "Resolve it first.")
     return Selection(list(dict.fromkeys(files)), folders)
+
+
+def untracked_members(repo: Repo) -> list[RepoPath]:
+    """The untracked files that would join a closed set around them."""
+    return [file for file in map(RepoPath.of, repo.untracked()) if not _is_litter(file)]
+
+
+def watched_on_disk(repo: Repo, index: Index, files: Iterable[RepoPath]) -> list[str]:
+    """The names of those that are in the working tree, which git is made to look at again."""
+    on_disk = [file for file in files if os.path.lexists(repo.file(file.name))]
+    tracked = [index[file.path] for file in on_disk if file.path in index]
+    repo.watch([entry.name for entry in tracked if not entry.is_watched and not entry.is_unmerged])
+    return [file.name for file in on_disk]
+
+
+def _is_litter(file: RepoPath) -> bool:
+    return posixpath.basename(file.path).lower() in _LITTER
 
 
 def _refuse_outside(name: str) -> None:
@@ -57,7 +77,7 @@ def _refuse_outside(name: str) -> None:
         raise GoldgateError(f"{name} is not inside the work tree")
 
 
-def _is_absent(repo: Repo, index: Index, file: RepoPath) -> bool:
+def is_absent(repo: Repo, index: Index, file: RepoPath) -> bool:
     return not os.path.lexists(repo.file(file.name)) and not index.is_sparse(file.path)
 
 
@@ -75,22 +95,31 @@ def _untracked_file(repo: Repo, untracked: set[RepoPath], typed: RepoPath) -> Re
     raise GoldgateError(f"{typed.name} is not a file of this repository", hint)
 
 
-def _files_in_folder(repo: Repo, index: Index, untracked: set[RepoPath], folder: RepoPath) -> list[RepoPath]:
-    files = [RepoPath(entry.path, entry.name) for entry in index if is_under(entry.path, folder.path)]
-    for file in untracked:
-        if is_under(file.path, folder.path) and posixpath.basename(file.path).lower() not in _LITTER:
-            files.append(file)
+def _files_by_folder(
+    index: Index, untracked: set[RepoPath], arguments: Sequence[RepoPath]
+) -> dict[str, list[RepoPath]]:
+    below: dict[str, list[RepoPath]] = {argument.path: [] for argument in arguments}
+    files = [RepoPath(entry.path, entry.name) for entry in index]
+    files += [file for file in untracked if not _is_litter(file)]
+    for file in files:
+        for folder in (file.path, *parents(file.path)):  # A submodule is listed under its folder's own name.
+            if folder in below:
+                below[folder].append(file)
+    return below
+
+
+def _files_in_folder(repo: Repo, index: Index, folder: RepoPath, files: list[RepoPath]) -> list[RepoPath]:
     if not files:
         raise GoldgateError(f"{folder.name} has no file that git tracks or would add")
 
     files.sort()
     for file in files:
-        if _is_absent(repo, index, file):
+        if is_absent(repo, index, file):
             raise GoldgateError(f"{file.name} is tracked but deleted", "Restore it or stage its deletion, then freeze.")
     return files
 
 
-def _refuse_special(repo: Repo, index: Index, file: RepoPath) -> None:
+def refuse_special(repo: Repo, index: Index, file: RepoPath) -> None:
     name = file.name
     staged = index.get(file.path)
     if os.path.islink(repo.file(name)) or (staged and staged.is_link):
@@ -98,7 +127,5 @@ def _refuse_special(repo: Repo, index: Index, file: RepoPath) -> None:
     # Git lists an untracked repository as its folder, with a slash.
     if name.endswith("/") or (staged and not staged.is_regular):
         raise GoldgateError(f"{name} is a submodule, which cannot be frozen", "Freeze its files in its own repository.")
-    if staged and staged.is_unmerged:
-        raise GoldgateError(f"{name} has an unresolved merge conflict", "Resolve it first.")
     if not is_lockable(name) or _UNDECODED_BYTE.search(name):
         raise GoldgateError(f"{name}: the lock holds only UTF-8 names that every system can read", "Rename it.")

@@ -4,7 +4,7 @@ import contextlib
 import os
 import signal
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import filelock
 
@@ -53,8 +53,10 @@ def exclusive(repo: Repo) -> Iterator[None]:
         mutex.release()
 
 
-def save(repo: Repo, lock: Lock | None, other_files: Mapping[str, bytes] | None = None) -> None:
-    """Write and stage the lock and then ``other_files``, or leave all of them as they were."""
+def save(
+    repo: Repo, lock: Lock | None, other_files: Mapping[str, bytes] | None = None, *, stage_too: Sequence[str] = ()
+) -> None:
+    """Write the lock and then ``other_files``, and stage them with ``stage_too``; or leave all as they were."""
     contents = {LOCK: dump_lock(lock)} if lock else {}
     contents |= other_files or {}
     before = {name: read_if_present(repo.file(name), name, limits.JSON_BYTES) for name in contents}
@@ -66,7 +68,7 @@ def save(repo: Repo, lock: Lock | None, other_files: Mapping[str, bytes] | None 
                 if not _is_checkout_of(before[name], content):
                     write_atomic(repo.file(name), content, scratch=repo.git_dir)
                     written.append(name)
-            repo.stage(contents)
+            repo.stage([*stage_too, *contents])
         except BaseException:
             for name in written:
                 _put_back(repo, name, before[name])

@@ -14,6 +14,8 @@ from goldgate.lock.files.diagnose import Original
 from goldgate.lock.files.digests import digest_of
 from goldgate.lock.files.verify import Location, Mismatch
 
+LINE_ENDINGS = "line endings"
+
 _LARGEST_COMPARED = 16 << 20
 _WITHOUT_WHITE_SPACE = str.maketrans("", "", " \t\n\f\v\u00a0\u3000")
 
@@ -89,7 +91,7 @@ def _cosmetic_change(old: bytes, new: bytes) -> str | None:
     after = _as_text(new)
     if before == after:
         same_bom = old.startswith(codecs.BOM_UTF8) == new.startswith(codecs.BOM_UTF8)
-        return "line endings" if same_bom else "line endings and a BOM"
+        return LINE_ENDINGS if same_bom else "line endings and a BOM"
     if before.translate(_WITHOUT_WHITE_SPACE) == after.translate(_WITHOUT_WHITE_SPACE):
         return "white space"
     return None

@@ -6,10 +6,11 @@ from typing import Any
 from goldgate.core.findings import Finding, Place
 from goldgate.core.git import Repo
 from goldgate.core.index import Index
-from goldgate.core.quoting import shell_path, shell_word
+from goldgate.core.quoting import from_users_folder, shell_path, shell_word
 from goldgate.lock.files.diagnose import Original, find_moves, find_originals
-from goldgate.lock.files.difference import Difference, find_difference
+from goldgate.lock.files.difference import LINE_ENDINGS, Difference, find_difference
 from goldgate.lock.files.verify import Addition, Mismatch, State
+from goldgate.lock.hints import amend_command, repair_commit_hint, retire_command
 from goldgate.lock.lockfile import Entry, Lock
 from goldgate.lock.rules import GOLDEN_ADDED, GOLDEN_MISSING, GOLDEN_MODIFIED, GOLDEN_MOVED
 
@@ -31,21 +32,41 @@ def file_findings(
         if mismatch.path in moves:
             findings.append(_moved(mismatch.path, moves[mismatch.path], entry))
         elif mismatch.state is State.GONE:
-            findings.append(_missing(mismatch, entry, original))
+            findings.append(_missing(lock, mismatch, original))
         else:
             difference = Difference()
             if mismatch.state is State.OTHER_CONTENT and number < _MOST_COMPARED:
                 difference = find_difference(repo, mismatch, entry.sha256, original)
-            findings.append(_modified(lock, mismatch, original, difference))
+            findings.append(_modified(repo, lock, mismatch, original, difference))
 
     moved_in = set(moves.values())
-    return findings + _addition_findings(lock, [addition for addition in additions if addition.name not in moved_in])
+    sets_of_pools = lock.sets_of_pools()
+    for addition in additions:
+        if addition.name not in moved_in:
+            findings.append(_added(addition, is_pool=addition.folder in sets_of_pools))
+    return findings
 
 
-def _addition_findings(lock: Lock, additions: list[Addition]) -> list[Finding]:
-    folders = {addition.folder for addition in additions}
-    pool_sets = {folder for folder in folders if _holds_only_pools(lock, folder)}
-    return [_added(addition, is_pool=addition.folder in pool_sets) for addition in additions]
+def commit_findings(lock: Lock, commit: str, mismatches: list[Mismatch], additions: list[Addition]) -> list[Finding]:
+    """A commit is repaired by another one, so these say where the hints are to be had."""
+    hint = repair_commit_hint(commit)
+    findings = []
+    for mismatch in mismatches:
+        data = {"commit": commit, **_entry_data(lock.files[mismatch.path])}
+        if mismatch.state is State.GONE:
+            message = f"frozen file is gone from commit {commit[:10]}"
+            findings.append(GOLDEN_MISSING.finding(Place(mismatch.path), message, hint, data))
+        else:
+            message = f"frozen file differs from the lock in commit {commit[:10]}"
+            data |= {"actual": mismatch.actual, "only": None}
+            findings.append(GOLDEN_MODIFIED.finding(Place(mismatch.path), message, hint, data))
+
+    sets_of_pools = lock.sets_of_pools() if additions else set()
+    for name, folder in additions:
+        message = f"has appeared in the closed set {folder} in commit {commit[:10]}"
+        data = {"commit": commit, "set": folder, "pool": folder in sets_of_pools}
+        findings.append(GOLDEN_ADDED.finding(Place(name), message, hint, data))
+    return findings
 
 
 def _entry_data(entry: Entry) -> dict[str, Any]:
@@ -58,27 +79,64 @@ def _moved(path: str, to: str, entry: Entry) -> Finding:
     return GOLDEN_MOVED.finding(Place(path), message, hint, {"to": to, **_entry_data(entry)})
 
 
-def _missing(mismatch: Mismatch, entry: Entry, original: Original | None) -> Finding:
+def _missing(lock: Lock, mismatch: Mismatch, original: Original | None) -> Finding:
     message = f"frozen file is gone from the {mismatch.location.value}"
-    hint = _how_to_restore(mismatch, original)
-    return GOLDEN_MISSING.finding(Place(mismatch.path), message, hint, _entry_data(entry))
+    is_member = any(lock.sets_around(mismatch.path))
+    record = amend_command([mismatch.name]) if is_member else retire_command(mismatch.name)
+    if original:
+        hint = f"Restore it: {_restore_command(mismatch, original)}"
+    else:
+        hint = "This clone does not hold the frozen content. To restore it, copy it back and stage it."
+    data = _entry_data(lock.files[mismatch.path])
+    return GOLDEN_MISSING.finding(Place(mismatch.path), message, hint, data, alternative=f"If it is to go: {record}")
 
 
-def _modified(lock: Lock, mismatch: Mismatch, original: Original | None, difference: Difference) -> Finding:
+def _modified(repo: Repo, lock: Lock, mismatch: Mismatch, original: Original | None, difference: Difference) -> Finding:
     message = f"frozen file differs from the lock in the {mismatch.location.value}"
+    keep = f"Or keep it, and record why: {amend_command([mismatch.name])}"
     if mismatch.state is State.NOT_A_FILE:
         message += ": it is now a symbolic link or a submodule"
+        keep = f"Or keep it, and take it out of the lock: {retire_command(mismatch.name)}"
     elif mismatch.state is State.UNMERGED:
         message += ": it has an unresolved merge conflict"
+        keep = f"Or resolve it, and record why: {amend_command([mismatch.name])}"
     elif mismatch.error:
         message += f": it cannot be read: {mismatch.error.strerror}"
     elif difference.only:
-        message += f", in {difference.only} only. If a fixer hook did that, "
-        message += f"give it `exclude: {_exclude_pattern(lock, mismatch.path)}` in .pre-commit-config.yaml"
+        message += f", in {difference.only} only. {_likely_cause(repo, lock, mismatch, difference)}"
 
+    if original:
+        hint = f"Discard the change: {_restore_command(mismatch, original)}"
+    else:
+        hint = "This clone does not hold the frozen content. To discard the change, copy that back and stage it."
     place = Place(mismatch.path, difference.line, difference.column)
     data = {"actual": mismatch.actual, "only": difference.only, **_entry_data(lock.files[mismatch.path])}
-    return GOLDEN_MODIFIED.finding(place, message, _how_to_restore(mismatch, original), data)
+    return GOLDEN_MODIFIED.finding(place, message, hint, data, alternative=keep)
+
+
+def _likely_cause(repo: Repo, lock: Lock, mismatch: Mismatch, difference: Difference) -> str:
+    attribute = _converting_attribute(repo, mismatch.name) if difference.only == LINE_ENDINGS else None
+    if attribute:
+        line = f"{_attribute_pattern(mismatch.name)} -text"
+        return f"The attribute `{attribute}` makes git convert it. To stop that, first add `{line}` to .gitattributes"
+    pattern = _exclude_pattern(lock, mismatch.path)
+    return f"If a fixer hook did that, give it `exclude: {pattern}` in .pre-commit-config.yaml"
+
+
+def _converting_attribute(repo: Repo, name: str) -> str | None:
+    values = repo.attributes([name], ("text", "eol"))
+    text = values[name, "text"]
+    if text == "unset":
+        return None
+    if values[name, "eol"] in ("lf", "crlf"):
+        return f"eol={values[name, 'eol']}"
+    return {"set": "text", "auto": "text=auto"}.get(text)
+
+
+def _attribute_pattern(name: str) -> str:
+    """A pattern of .gitattributes for just this file. ``?`` stands for what would end the pattern."""
+    escaped = re.sub(r"[*?\[\\]", r"\\\g<0>", name)
+    return "/" + re.sub(r"[ \t\r\n]", "?", escaped)
 
 
 def _exclude_pattern(lock: Lock, path: str) -> str:
@@ -89,32 +147,26 @@ def _exclude_pattern(lock: Lock, path: str) -> str:
     return f"^{re.escape(path)}$"
 
 
-def _how_to_restore(mismatch: Mismatch, original: Original | None) -> str:
-    if original is None:
-        retire = f'goldgate retire {shell_path(mismatch.name)} --reason "why"'
-        return f"This clone does not hold the frozen content. Copy it back and stage it, or run: {retire}"
-
+def _restore_command(mismatch: Mismatch, original: Original) -> str:
     arguments = "restore"
     if original.commit:
         arguments += f" --source={original.commit[:12]} --staged --worktree"
     if mismatch.staged and mismatch.staged.is_sparse:
         arguments += " --ignore-skip-worktree-bits"
-    return f"Restore it: {_git_command(arguments, mismatch.name)}"
+    return _git_command(arguments, mismatch.name)
 
 
 def _added(addition: Addition, is_pool: bool) -> Finding:
     message = f"has appeared in the closed set {addition.folder}"
-    hint = f"A changed set is a new set, in a new folder. Untrack it: {_git_command('rm --cached', addition.name)}"
-    return GOLDEN_ADDED.finding(Place(addition.name), message, hint, {"set": addition.folder, "pool": is_pool})
-
-
-def _holds_only_pools(lock: Lock, folder: str) -> bool:
-    entries = lock.files_in(folder).values()
-    return bool(entries) and all(entry.is_pool for entry in entries)
+    hint = f"If it does not belong there, untrack it: {_git_command('rm --cached', addition.name)}"
+    keep = f"Or add it to the set, and record why: {amend_command([addition.name])}"
+    data = {"set": addition.folder, "pool": is_pool}
+    return GOLDEN_ADDED.finding(Place(addition.name), message, hint, data, alternative=keep)
 
 
 def _git_command(arguments: str, name: str) -> str:
     """A command for just this file, also if git would take its name for a pattern."""
-    looks_like_a_pattern = re.search(r"[*?\[\\]|^:", name)
+    typed = from_users_folder(name)
+    looks_like_a_pattern = re.search(r"[*?\[\\]|^:", typed)
     git = "git --literal-pathspecs" if looks_like_a_pattern else "git"
-    return f"{git} {arguments} -- {shell_word(name)}"
+    return f"{git} {arguments} -- {shell_word(typed)}"

@@ -1,14 +1,13 @@
 """Frozen files against the lock: in the index, and in the working tree."""
 
-from collections.abc import Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
 from goldgate.core import cache
 from goldgate.core.git import Repo
-from goldgate.core.index import Index, IndexEntry, RepoPath
+from goldgate.core.index import Index, IndexEntry
 from goldgate.core.longpaths import is_too_long
-from goldgate.lock.files.digests import Hashes, blob_digests, hash_readable_files, hash_working_files
+from goldgate.lock.files.digests import Hashes, blob_digests, hash_working_files
 from goldgate.lock.lockfile import Lock
 
 _CACHE = "verified"
@@ -17,6 +16,7 @@ _CACHE = "verified"
 class Location(Enum):
     INDEX = "index"
     WORKING_TREE = "working tree"
+    COMMIT = "commit"
 
 
 class State(Enum):
@@ -153,34 +153,25 @@ def _without_conversions(repo: Repo, mismatches: list[Mismatch]) -> list[Mismatc
 
 
 def find_additions(lock: Lock, index: Index) -> list[Addition]:
-    prefixes = tuple(f"{folder}/" for folder in lock.sets)
+    top_folders = {folder.partition("/")[0] for folder in lock.sets}
     additions = []
-    for entry in index:
-        if entry.path in lock.files or not entry.path.startswith(prefixes):
+    for entry in index if lock.sets else ():
+        if entry.path in lock.files or entry.path.partition("/")[0] not in top_folders:
             continue
         if folder := lock.set_closed_to(entry.path):
             additions.append(Addition(entry.name, folder))
     return additions
 
 
-def first_changed(repo: Repo, expected: Mapping[RepoPath, str], index: Index) -> RepoPath | None:
-    """The first working file that would not have its expected digest once staged. Nothing is staged."""
-    working = hash_readable_files(repo, [file.name for file in expected])
-    oids = {}
-    to_convert = []
-    for file in expected:
-        if file.name not in working:
-            if not index.is_sparse(file.path):
-                return file
-        elif file.path in index and index[file.path].oid == working[file.name].oid:
-            # Bytes that the index holds already stay as they are; any others go through git's conversion.
-            oids[file.name] = working[file.name].oid
-        else:
-            to_convert.append(file.name)
-    oids |= repo.ids_if_added(to_convert, store=True)
-
-    digests = blob_digests(repo, oids.values(), working.values())
-    for file, digest in expected.items():
-        if file.name in oids and digests[oids[file.name]] != digest:
-            return file
-    return None
+def find_mismatches_in_commit(repo: Repo, lock: Lock, tree: Index) -> list[Mismatch]:
+    """Compare the frozen files of a commit. A blob that has passed in the checkout is not read again."""
+    mismatches = [Mismatch(path, None, Location.COMMIT, State.GONE) for path in lock.files if path not in tree]
+    passed_before = _recall_passes(repo)
+    entries = [entry for line, entry in _frozen_entries(lock, tree).items() if line not in passed_before]
+    digests = blob_digests(repo, [entry.oid for entry in entries if entry.is_regular])
+    for entry in entries:
+        if not entry.is_regular:
+            mismatches.append(Mismatch(entry.path, entry, Location.COMMIT, State.NOT_A_FILE))
+        elif digests[entry.oid] != lock.files[entry.path].sha256:
+            mismatches.append(Mismatch(entry.path, entry, Location.COMMIT, State.OTHER_CONTENT, digests[entry.oid]))
+    return mismatches

@@ -1,28 +1,52 @@
 """Findings for a lock that breaks an invariant of its history."""
 
+from typing import Any, NamedTuple
+
 from goldgate.core.findings import Finding, Place
-from goldgate.core.quoting import shell_path
+from goldgate.core.git import Repo
+from goldgate.lock.hints import amend_command, repair_commit_hint, retire_command
 from goldgate.lock.history.invariants import LockIndex, StaysClosed, StaysFrozen, StaysRecorded
+from goldgate.lock.history.repair import disputed_paths, put_back_lost
 from goldgate.lock.history.replay import History
 from goldgate.lock.lockfile import LOCK, RESTORE, Lock
 from goldgate.lock.rules import LOCK_REWRITTEN
 
 
-def rewrite_findings(history: History, lock: Lock) -> list[Finding]:
-    index = LockIndex(lock)
-    pools = set()
-    for invariant in history.invariants:
-        if isinstance(invariant, StaysFrozen) and invariant.is_pool:
-            pools.add(invariant.subject)
+class _Breach(NamedTuple):
+    path: str
+    message: str
+    data: dict[str, Any]
+    if_meant: str | None = None
+    """The command that records the change."""
+
+
+def rewrite_findings(repo: Repo, history: History, lock: Lock) -> list[Finding]:
+    breaches = _breaches(history, lock)
+    if not breaches:
+        return []
+    repaired = lock.copy()
+    put_back_lost(repo, repaired, history)
+    disputed = disputed_paths(repaired, history)
 
     findings = []
-    for invariant, commit in history.broken_by(lock).items():
-        if isinstance(invariant, StaysRecorded):
-            findings.append(_lost_record(invariant, commit))
-        elif isinstance(invariant, StaysClosed):
-            findings += _changed_set(index, invariant, commit)
+    for path, message, data, if_meant in breaches:
+        alternative = None
+        if disputed:
+            hint = f"Two branches changed frozen content. Settle the files, then record that: {amend_command(disputed)}"
+        elif if_meant:
+            hint = f"Undo it: {RESTORE}"
+            alternative = f"Or, if it is meant: {if_meant}"
         else:
-            findings.append(_changed_file(index, invariant, commit, is_pool=invariant.subject in pools))
+            hint = f"Put it back: {RESTORE}"
+        findings.append(LOCK_REWRITTEN.finding(Place(path), message, hint, data, alternative=alternative))
+    return findings
+
+
+def rewrite_findings_in_commit(history: History, lock: Lock, commit: str) -> list[Finding]:
+    findings = []
+    for path, message, data, _ in _breaches(history, lock):
+        located = f"{message}, as of commit {commit[:10]}"
+        findings.append(LOCK_REWRITTEN.finding(Place(path), located, repair_commit_hint(commit), data))
     return findings
 
 
@@ -33,37 +57,55 @@ def lock_gone(last_commit: str, is_on_disk: bool) -> Finding:
     return LOCK_REWRITTEN.finding(Place(LOCK), message, f"Put it back: {RESTORE}", data)
 
 
-def _lost_record(invariant: StaysRecorded, commit: str) -> Finding:
+def _breaches(history: History, lock: Lock) -> list[_Breach]:
+    index = LockIndex(lock)
+    pools = set()
+    for invariant in history.invariants:
+        if isinstance(invariant, StaysFrozen) and invariant.is_pool:
+            pools.add(invariant.subject)
+
+    breaches = []
+    for invariant, commit in history.broken_by(lock).items():
+        if isinstance(invariant, StaysRecorded):
+            breaches.append(_lost_record(invariant, commit))
+        elif isinstance(invariant, StaysClosed):
+            breaches += _changed_set(index, invariant, commit)
+        else:
+            breaches.append(_changed_file(index, invariant, commit, is_pool=invariant.subject in pools))
+    return breaches
+
+
+def _lost_record(invariant: StaysRecorded, commit: str) -> _Breach:
     record = invariant.record
     message = f"the record of its {record.kind}, made in {commit[:10]}, is gone from {LOCK} or was edited"
-    hint = f"These records stay for good. Put it back: {RESTORE}"
-    return LOCK_REWRITTEN.finding(Place(record.subject.path), message, hint, {"commit": commit, "change": "record"})
+    return _Breach(record.path, message, {"commit": commit, "change": "record"})
 
 
-def _changed_set(index: LockIndex, invariant: StaysClosed, commit: str) -> list[Finding]:
+def _changed_set(index: LockIndex, invariant: StaysClosed, commit: str) -> list[_Breach]:
     data = {"commit": commit, "change": "set"}
     folders = index.current_paths(invariant)
     if not folders:
         path = invariant.subject.path
         message = f"was a closed set in {commit[:10]}, and {LOCK} no longer says so"
-        return [LOCK_REWRITTEN.finding(Place(path), message, _undo_or_retire(path), data)]
+        return [_Breach(path, message, data, retire_command(index.due_set(invariant).path))]
 
     folder = folders[0]
     message = f"was added in {LOCK} to {folder}, a set that was closed in {commit[:10]}"
-    hint = _undo_or_retire(folder)
-    unlisted = index.unlisted_members(invariant, folder)
-    return [LOCK_REWRITTEN.finding(Place(path), message, hint, data) for path in unlisted]
+    return [_Breach(path, message, data, amend_command([folder])) for path in index.unlisted_members(invariant, folder)]
 
 
-def _changed_file(index: LockIndex, invariant: StaysFrozen, commit: str, is_pool: bool) -> Finding:
+def _changed_file(index: LockIndex, invariant: StaysFrozen, commit: str, is_pool: bool) -> _Breach:
     path, expected = invariant.subject
-    entry = index.lock.files.get(path)
+    due_path = index.due_file(invariant).path
+    entry = index.lock.files.get(due_path)
+    if_meant = retire_command(due_path)
     if index.current_paths(invariant):
         change = "pool"
         message = f"was a question pool in {commit[:10]}, and {LOCK} no longer says so"
     elif entry:
         change = "digest"
-        message = f"has another digest in {LOCK} than the one it was frozen with in {commit[:10]}"
+        message = f"has another digest in {LOCK} than in {commit[:10]}, and no amendment leads to it"
+        if_meant = amend_command([due_path])
     else:
         change = "entry"
         message = f"was frozen in {commit[:10]}, and is gone from {LOCK} without a move or retirement"
@@ -74,8 +116,4 @@ def _changed_file(index: LockIndex, invariant: StaysFrozen, commit: str, is_pool
         "actual": entry.sha256 if entry else None,
         "pool": is_pool,
     }
-    return LOCK_REWRITTEN.finding(Place(path), message, _undo_or_retire(path), data)
-
-
-def _undo_or_retire(path: str) -> str:
-    return f'Undo it: {RESTORE}  Or, if it is meant: goldgate retire {shell_path(path)} --reason "why"'
+    return _Breach(path, message, data, if_meant)

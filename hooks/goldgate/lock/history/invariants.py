@@ -3,34 +3,28 @@
 docs/development.md explains the idea.
 """
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
-from goldgate.lock.lockfile import ClosedSet, FrozenFile, Lock, Record, Subject, member_name
-
-
-class Departures(NamedTuple):
-    """How many records of each kind a file or a set has. A path can be retired and frozen anew, so they add up."""
-
-    retirements: int
-    moves: int
+from goldgate.core.paths import is_under
+from goldgate.lock.history.records import Fate, Records, Since
+from goldgate.lock.lockfile import ClosedSet, FrozenFile, Lock, Record, member_name
 
 
 class StaysFrozen(NamedTuple):
-    """This file keeps its content, and its pool mark if it has one, until a later record retires or moves it."""
+    """This file keeps its content, and its pool mark if it has one, until a later record changes that."""
 
     subject: FrozenFile
-    departures: Departures
-    """Those that it had when it was frozen. They do not release it."""
+    since: Since
     is_pool: bool
 
 
 class StaysClosed(NamedTuple):
-    """This set gains no member until a later record retires or moves it."""
+    """This set gains no member without an amendment, until a later record retires or moves it."""
 
     subject: ClosedSet
-    departures: Departures
+    since: Since
     members: frozenset[str]
 
 
@@ -50,55 +44,48 @@ class LockIndex:
 
     def __init__(self, lock: Lock) -> None:
         self.lock = lock
-        self.records = Counter(lock.records)
-        self._retirements = Counter(retirement.subject for retirement in lock.retired)
-        self._targets: dict[Subject, list[str]] = defaultdict(list)
-        self._sources: dict[str, list[str]] = defaultdict(list)
-        for move in lock.moved:
-            self._targets[move.subject].append(move.to)
-            self._sources[move.to].append(move.subject.path)
+        self.records = Records(lock)
+
+    @cached_property
+    def _files_by_set(self) -> dict[str, list[str]]:
+        return self.lock.files_by_set()
 
     # What this version demands
 
     def stays_frozen(self, path: str) -> StaysFrozen:
         entry = self.lock.files[path]
         subject = FrozenFile(path, entry.sha256)
-        return StaysFrozen(subject, self._departures(subject), entry.is_pool)
+        return StaysFrozen(subject, self.records.now(subject), entry.is_pool)
 
     def stays_closed(self, folder: str) -> StaysClosed:
         subject = ClosedSet(folder)
-        return StaysClosed(subject, self._departures(subject), self._members(folder))
-
-    def _departures(self, subject: Subject) -> Departures:
-        return Departures(self._retirements.get(subject, 0), len(self._targets.get(subject, ())))
+        members = self._members(folder)
+        since = self.records.now(subject)
+        # A member may stand where an earlier set, around this one, lost a file.
+        losses = [self.records.last_loss(f"{folder}/{name}") for name in members]
+        return StaysClosed(subject, since._replace(step=max([since.step, *losses])), members)
 
     def _members(self, folder: str) -> frozenset[str]:
-        frozen = [member_name(folder, path) for path in self.lock.files_in(folder)]
+        frozen = [member_name(folder, path) for path in self._files_by_set[folder]]
         retired = self.lock.sets[folder]
         return frozenset(frozen + retired)
 
     # Whether it meets what an earlier version demands
 
+    def fate(self, invariant: StaysInLock) -> Fate:
+        return self.records.fate(invariant.subject, invariant.since)
+
     def meets(self, invariant: Invariant) -> bool:
         if isinstance(invariant, StaysRecorded):
-            return self.records[invariant.record] >= invariant.times
-        if self._is_retired(invariant):
+            return self.records.counts[invariant.record] >= invariant.times
+        fate = self.fate(invariant)
+        if fate.is_retired:
             return True
-        return any(self._is_intact_at(invariant, path) for path in self.current_paths(invariant))
+        return any(self.lock.holds(end) and self._is_intact_at(invariant, end.path) for end in fate.ends)
 
     def releases(self, invariant: StaysInLock) -> bool:
-        """Whether a later record has taken the subject from its path, and nothing was lost on the way."""
-        before = invariant.departures
-        now = self._departures(invariant.subject)
-        has_departed = now.retirements > before.retirements or now.moves > before.moves
-        return has_departed and self.meets(invariant)
-
-    def _is_retired(self, invariant: StaysInLock) -> bool:
-        """Whether it has been retired since, at its own path or at one that it was moved to."""
-        subject = invariant.subject
-        if self._retirements.get(subject, 0) > invariant.departures.retirements:
-            return True
-        return any(path != subject.path and subject.at(path) in self._retirements for path in self.moved_to(invariant))
+        """Whether a later record has changed the subject, and nothing was lost on the way."""
+        return self.fate(invariant).has_changed and self.meets(invariant)
 
     def _is_intact_at(self, invariant: StaysInLock, path: str) -> bool:
         if isinstance(invariant, StaysClosed):
@@ -107,43 +94,47 @@ class LockIndex:
 
     # Where its subject is now
 
-    def moved_to(self, invariant: StaysInLock) -> list[str]:
-        """Every path that it has been moved to since, over any number of moves."""
-        subject = invariant.subject
-        targets = self._targets.get(subject, ())
-        if len(targets) <= invariant.departures.moves:
-            return []
-        reached = list(dict.fromkeys(targets))
-        for path in reached:  # The list grows while it is walked.
-            for target in self._targets.get(subject.at(path), ()):
-                if target not in reached:
-                    reached.append(target)
-        return reached
-
     def current_paths(self, invariant: StaysInLock) -> list[str]:
         """Where this version holds it. Empty if it was retired or lost."""
-        if self._is_retired(invariant):
+        fate = self.fate(invariant)
+        if fate.is_retired:
             return []
-        subject = invariant.subject
-        paths = self.moved_to(invariant) or [subject.path]
-        return [path for path in paths if self.lock.holds(subject.at(path))]
+        return [end.path for end in fate.ends if self.lock.holds(end)]
 
-    def last_known_path(self, invariant: StaysInLock) -> str:
-        """Where this version holds it or, if it is lost, should."""
-        paths = self.current_paths(invariant) or self.moved_to(invariant) or [invariant.subject.path]
-        return paths[-1]
+    def due_file(self, invariant: StaysFrozen) -> FrozenFile:
+        """What this version holds of a file that is not retired or, if it has lost it, should hold."""
+        ends = [end for end in self.fate(invariant).ends if isinstance(end, FrozenFile)]
+        held = [end for end in ends if self.lock.holds(end)]
+        return (held or ends)[-1]
+
+    def due_set(self, invariant: StaysClosed) -> ClosedSet:
+        """The same for a closed set."""
+        folders = self.current_paths(invariant) or [end.path for end in self.fate(invariant).ends]
+        return ClosedSet(folders[-1])
 
     # What has got into a closed set
 
     def unlisted_members(self, invariant: StaysClosed, folder: str) -> list[str]:
-        """The paths that this version has in the set, now at ``folder``, and that were never members by any name."""
-        original_paths = {f"{invariant.subject.path}/{name}" for name in invariant.members}
+        """The paths that this version has in the set, now at ``folder``, and that no record lets in."""
         unlisted = []
-        for name in self._members(folder) - invariant.members:
+        for name in self._members(folder):
             path = f"{folder}/{name}"
-            if original_paths.isdisjoint(self._moved_from(path)):
+            is_admitted = name in invariant.members or self._has_joined(invariant, folder, path)
+            if not is_admitted or self.records.stays_lost(path, invariant.since):
                 unlisted.append(path)
         return sorted(unlisted)
+
+    def _has_joined(self, invariant: StaysClosed, folder: str, path: str) -> bool:
+        """Whether it was a member by another name, or was gained, here or where the set was before."""
+        first_folder = invariant.subject.path
+        folders = self.records.moved_from(folder)
+        for source in self.records.moved_from(path):
+            if is_under(source, first_folder) and member_name(first_folder, source) in invariant.members:
+                return True
+            was_in_the_set = any(is_under(source, earlier) for earlier in folders)
+            if was_in_the_set and self.records.was_gained(source, invariant.since):
+                return True
+        return False
 
     def all_unlisted_members(self, invariants: Iterable[Invariant]) -> set[str]:
         """Those of every closed set among ``invariants``, wherever it is now."""
@@ -153,12 +144,3 @@ class LockIndex:
                 for folder in self.current_paths(invariant):
                     unlisted.update(self.unlisted_members(invariant, folder))
         return unlisted
-
-    def _moved_from(self, path: str) -> list[str]:
-        """``path``, and every path from which something was moved to it, over any number of moves."""
-        reached = [path]
-        for target in reached:  # The list grows while it is walked.
-            for source in self._sources.get(target, ()):
-                if source not in reached:
-                    reached.append(source)
-        return reached

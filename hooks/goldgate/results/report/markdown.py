@@ -1,7 +1,7 @@
 """The report as Markdown. Each part is a list of lines that ends with a blank one."""
 
 from goldgate.core.errors import InputError
-from goldgate.results.markup import inline, table
+from goldgate.core.markup import inline, table
 from goldgate.results.report.differences import differences
 from goldgate.results.report.labels import hit_label, measure_label, rate_label, stability_label, structure_label
 from goldgate.results.report.metrics import Comparison, Group, Run, by_case

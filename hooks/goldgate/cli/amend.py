@@ -1,0 +1,100 @@
+"""``goldgate amend``"""
+
+from goldgate.cli.arguments import parse_with_paths
+from goldgate.cli.common import Argv, command, new_parser
+from goldgate.cli.console import say, showing_progress
+from goldgate.cli.pools import add_field_options, given_fields, summary_lines
+from goldgate.cli.upgrade import say_if_upgraded
+from goldgate.core.git import Repo
+from goldgate.core.quoting import shell_path
+from goldgate.core.spelling import Spelling
+from goldgate.lock.edit.amend import Amended, Outcome, amend
+from goldgate.lock.edit.transaction import exclusive
+from goldgate.lock.hints import amend_command
+from goldgate.review.questions import comparison_in_words, question_lines
+
+_MOST_LISTED = 20
+
+
+@command("goldgate amend")
+def main(argv: Argv) -> int:
+    parser = new_parser(
+        "goldgate amend",
+        "Record that frozen files have new content, or that a closed set has gained or lost files, and stage them.\n"
+        "After a merge, a rebase, a cherry-pick or a revert, it also resolves golden.lock.",
+        'goldgate amend evals/qa.jsonl --reason "three questions on refunds"',
+    )
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a frozen file, or a folder")
+    parser.add_argument("--reason", required=True, metavar="TEXT", help="why, for reviewers and later readers")
+    add_field_options(parser)
+    options = parse_with_paths(parser, argv)
+
+    repo = Repo()
+    spelling = Spelling(repo)
+    names = [spelling.name(path) for path in options.paths]
+    with showing_progress(), exclusive(repo):
+        outcome = amend(repo, names, options.reason, given_fields(options))
+    say(*_summary(outcome))
+    _say_where_new_questions_are_used(repo, outcome)
+    say_if_upgraded(outcome.lock)
+    return 0
+
+
+def _summary(outcome: Outcome) -> list[str]:
+    lines = []
+    sets_with_pools = {folder for path in outcome.lock.pools for folder in outcome.lock.sets_around(path)}
+    others = [path for path, change in outcome.amended.items() if not change.reading]
+    for path in others[:_MOST_LISTED]:
+        is_among_pools = not sets_with_pools.isdisjoint(outcome.lock.sets_around(path))
+        lines += _file_lines(path, outcome.amended[path], is_among_pools)
+    if len(others) > _MOST_LISTED:
+        lines.append(f"And {len(others) - _MOST_LISTED:,} more files; `goldgate diff` counts them.")
+    for path, change in outcome.amended.items():
+        if change.reading:
+            lines += _pool_lines(path, change) + summary_lines(change.reading)
+
+    if outcome.amended:
+        lines.append("The files and golden.lock are staged.")
+    else:
+        lines.append("Nothing to amend: the files are as the lock says. They and golden.lock are staged.")
+    if outcome.disputed:
+        lines.append(f"Two branches changed other frozen content too: {amend_command(outcome.disputed)}")
+    return lines
+
+
+def _file_lines(path: str, change: Amended, is_among_pools: bool) -> list[str]:
+    last = change.records[-1]
+    if last.new_sha256 is None:
+        return [f"{path} has left its closed set."]
+    if last.old_sha256:
+        return [f"Amended {path}."]
+    lines = [f"{path} has joined its closed set."]
+    if is_among_pools:
+        lines.append(f"  It is no question pool. To make it one: goldgate freeze --questions {shell_path(path)}")
+    return lines
+
+
+def _pool_lines(path: str, change: Amended) -> list[str]:
+    if not change.records:
+        return []
+    if change.comparison is None:
+        return [f"Amended {path}. This clone cannot read it as it was, so its changes are not counted."]
+    listed = question_lines(change.comparison)
+    lines = [f"Amended {path}: {comparison_in_words(change.comparison)}."]
+    lines += [f"  {line}" for line in listed[:_MOST_LISTED]]
+    if len(listed) > _MOST_LISTED:
+        lines.append(f"  and {len(listed) - _MOST_LISTED:,} more")
+    return lines
+
+
+def _say_where_new_questions_are_used(repo: Repo, outcome: Outcome) -> None:
+    """The commit will search only its own files, so a use that is there already would first fail in CI."""
+    pools = []
+    for path, change in outcome.amended.items():
+        comparison = change.comparison
+        if change.reading and (comparison is None or comparison.added or comparison.changed):
+            pools.append(path)
+    if pools:
+        from goldgate.cli.uses import say_if_used
+
+        say_if_used(repo, outcome.lock, pools)

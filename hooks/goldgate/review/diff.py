@@ -1,0 +1,72 @@
+"""`goldgate diff`: what a change does to everything that is guarded."""
+
+from goldgate.core.errors import InputError
+from goldgate.core.git import Repo
+from goldgate.core.globs import glob_covers
+from goldgate.core.quoting import count
+from goldgate.lock.changes.change import Change, PoolPaths
+from goldgate.lock.changes.compare import compare_locks
+from goldgate.lock.commits import lock_in, named_commit, start_of_range
+from goldgate.pools.compare import compare_questions
+from goldgate.review.hook_changes import hook_changes
+from goldgate.review.policy_changes import policy_changes
+from goldgate.review.questions import comparison_data, comparison_in_words, question_lines
+from goldgate.review.snapshot import Snapshot
+
+_ORDER = ("hooks", "retired", "amended", "allowed", "policy", "frozen", "moved", "disallowed")
+
+
+def find_changes(repo: Repo, from_ref: str | None, to_ref: str | None) -> list[Change]:
+    """What weakens the guard comes first."""
+    old, new = _both_ends(repo, from_ref, to_ref)
+    changes = []
+    for change in compare_locks(old.lock, new.lock):
+        if change.pool:
+            changes.append(_with_questions(change, change.pool, old, new))
+        elif change.kind == "allowed" and not change.data:
+            changes.append(_with_reach(change, new))
+        else:
+            changes.append(change)
+    changes += policy_changes(old, new) + hook_changes(old, new)
+    return sorted(changes, key=_rank)
+
+
+def _rank(change: Change) -> tuple[bool, int, bool]:
+    is_for_one_question = "question" in change.data
+    return not change.weakens, _ORDER.index(change.kind), is_for_one_question
+
+
+def _both_ends(repo: Repo, from_ref: str | None, to_ref: str | None) -> tuple[Snapshot, Snapshot]:
+    end = named_commit(repo, to_ref) if to_ref else None
+    if end:
+        lock_in(repo, end)  # A lock that cannot be read is an error here, and only at the start of a range is it none.
+    if from_ref is None and end is None:
+        return Snapshot(repo, repo.head, is_empty=repo.head is None), Snapshot(repo, None)
+    start = start_of_range(repo, from_ref or "HEAD", end or named_commit(repo, "HEAD"))
+    return Snapshot(repo, start), Snapshot(repo, end)
+
+
+def _with_questions(change: Change, pool: PoolPaths, old: Snapshot, new: Snapshot) -> Change:
+    try:
+        before = old.questions(pool.before)
+        after = new.questions(pool.after)
+    except InputError as error:
+        return change._replace(summary=f"{change.summary}; its questions cannot be compared: {error.cause}")
+    if pool.before is None and change.kind == "frozen":
+        summary = f"{change.summary} of {count(len(after), 'question')}"
+        return change._replace(summary=summary, data={**change.data, "questions": len(after)})
+
+    comparison = compare_questions(before, after)
+    return change._replace(
+        summary=f"{change.summary}, from {len(before):,} to {len(after):,}: {comparison_in_words(comparison)}",
+        data={**change.data, **comparison_data(comparison)},
+        weakens=bool(comparison.removed or comparison.changed or comparison.new_answers),
+        details=question_lines(comparison),
+    )
+
+
+def _with_reach(change: Change, new: Snapshot) -> Change:
+    paths = [entry.path for entry in new.files]
+    covered = sum(glob_covers(change.path, path) for path in paths)
+    summary = f"{change.summary} ({covered:,} of {count(len(paths), 'tracked file')})"
+    return change._replace(summary=summary, data={"files": covered})

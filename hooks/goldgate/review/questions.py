@@ -1,0 +1,57 @@
+"""A comparison of two versions of a pool, in words and as data."""
+
+from typing import Any
+
+from goldgate.core.quoting import count, shorten
+from goldgate.lock.changes.amendments import counts_in_words
+from goldgate.lock.lockfile import QuestionCounts
+from goldgate.pools.compare import Comparison
+from goldgate.pools.question import Question
+
+_LONGEST_TEXT = 100
+_CONTEXT = 30
+
+
+def comparison_in_words(comparison: Comparison) -> str:
+    words = counts_in_words(QuestionCounts(*comparison.counts), "question")
+    if comparison.new_answers:
+        words += f", {count(len(comparison.new_answers), 'answer')} changed"
+    return words
+
+
+def comparison_data(comparison: Comparison) -> dict[str, Any]:
+    data = {
+        "added": [question.id for question in comparison.added],
+        "changed": [edit.new.id for edit in comparison.changed],
+        "removed": [question.id for question in comparison.removed],
+    }
+    if comparison.new_answers:
+        data["answers_changed"] = [edit.new.id for edit in comparison.new_answers]
+    return data
+
+
+def question_lines(comparison: Comparison) -> list[str]:
+    """What takes something from the pool comes first."""
+    lines = [f"removed {_label(question)}: {_excerpt(question.text)}" for question in comparison.removed]
+    for old, new in comparison.changed:
+        lines.append(f"changed {_label(new)}: {_before_and_after(old.text, new.text)}")
+    for old, new in comparison.new_answers:
+        lines.append(f"answer of {_label(new)}: {_before_and_after(old.answer or '', new.answer or '')}")
+    return lines + [f"added {_label(question)}: {_excerpt(question.text)}" for question in comparison.added]
+
+
+def _label(question: Question) -> str:
+    return shorten(str(question.id), 40)
+
+
+def _before_and_after(old: str, new: str) -> str:
+    """Both start a little before the first difference, which a long text would otherwise hide."""
+    differing = (offset for offset, letters in enumerate(zip(old, new, strict=False)) if letters[0] != letters[1])
+    first = next(differing, min(len(old), len(new)))
+    start = first - _CONTEXT if first > _LONGEST_TEXT - _CONTEXT else 0
+    dots = "..." if start else ""
+    return f"{_excerpt(dots + old[start:])} -> {_excerpt(dots + new[start:])}"
+
+
+def _excerpt(text: str) -> str:
+    return '"' + shorten(" ".join(text.split()), _LONGEST_TEXT) + '"'

@@ -1,0 +1,88 @@
+"""One end of a diff: a commit, or the working tree."""
+
+import os
+from functools import cached_property
+from typing import Any
+
+from goldgate.core import lfs
+from goldgate.core.errors import InputError
+from goldgate.core.files import read_if_present
+from goldgate.core.git import Repo
+from goldgate.core.index import Index, RepoPath
+from goldgate.core.loading import parse_document
+from goldgate.lock.commits import last_lock_in
+from goldgate.lock.files.content import frozen_content
+from goldgate.lock.files.digests import blob_digests
+from goldgate.lock.files.staging import digests_if_staged
+from goldgate.lock.files.verify import find_additions, find_mismatches, find_mismatches_in_commit
+from goldgate.lock.lockfile import Entry, FrozenFile, Lock
+from goldgate.lock.reader import load_lock_or_empty
+from goldgate.pools.load import frozen_questions
+from goldgate.pools.question import Question
+
+
+class Snapshot:
+    def __init__(self, repo: Repo, commit: str | None, *, is_empty: bool = False) -> None:
+        """Without a commit it is the working tree or, before the first commit, nothing."""
+        self._repo = repo
+        self._commit = commit
+        self._is_working_tree = commit is None and not is_empty
+
+    @cached_property
+    def files(self) -> Index:
+        if self._commit:
+            return self._repo.tree(self._commit)
+        return self._repo.index() if self._is_working_tree else Index([])
+
+    @cached_property
+    def lock(self) -> Lock:
+        """With the digests that the files really have, so that an edit without an amendment shows too."""
+        if self._commit:
+            lock = last_lock_in(self._repo, self._commit)
+            mismatches = find_mismatches_in_commit(self._repo, lock, self.files)
+        elif self._is_working_tree:
+            lock = load_lock_or_empty(self._repo.root)
+            mismatches = find_mismatches(self._repo, lock, self.files, use_cache=True)
+        else:
+            return Lock()
+
+        names = [mismatch.name for mismatch in mismatches]
+        names += [addition.name for addition in find_additions(lock, self.files)]
+        files = [RepoPath.of(name) for name in names]
+        digests = self._digests(files)
+        for file in files:
+            if file in digests:
+                lock.files[file.path] = lock.files.get(file.path, Entry(""))._replace(sha256=digests[file])
+            else:
+                lock.files.pop(file.path, None)
+        return lock
+
+    def _digests(self, files: list[RepoPath]) -> dict[RepoPath, str]:
+        if self._is_working_tree:
+            return digests_if_staged(self._repo, files, self.files)
+        oids = {file: entry.oid for file in files if (entry := self.files.get(file.path)) and entry.is_regular}
+        digests = blob_digests(self._repo, oids.values())
+        return {file: digests[oid] for file, oid in oids.items()}
+
+    def read(self, path: str) -> bytes | None:
+        entry = self.files.get(path)
+        file = self._repo.file(entry.name if entry else path)
+        if self._is_working_tree and (os.path.lexists(file) or not self.files.is_sparse(path)):
+            return read_if_present(file, path)
+        return self._repo.blob(entry.oid) if entry and entry.is_regular else None
+
+    def document(self, path: str) -> Any:
+        """The value of a JSON or YAML file; None if there is none."""
+        data = self.read(path)
+        return None if data is None else parse_document(data, path).value
+
+    def questions(self, path: str | None) -> list[Question]:
+        if path is None:
+            return []
+        entry = self.lock.files[path]
+        data = self.read(path)
+        if data is None or lfs.is_pointer(data):
+            data = frozen_content(self._repo, FrozenFile(path, entry.sha256))
+        if data is None:
+            raise InputError(path, "its content is not in this clone")
+        return frozen_questions(self._repo, data, path, entry.fields)
