@@ -44,6 +44,8 @@ SCALE = {
     "golden-lock, one 2 GB line": partial(w.frozen_files, count=1, size=2 * 10**9, first=True),
     "golden-lock, 50,000 commits, first run": partial(w.long_history, first=True),
     "golden-lock, 50,000 commits, later runs": partial(w.long_history, first=False),
+    "golden-lock, 50,000 commits, after an amendment": w.amended_history,
+    "golden-lock, 1,600 closed sets": partial(w.closed_sets, count=1600),
     "golden-leak, 400 MB": partial(w.training_file, megabytes=400),
     "golden-leak, one 2 GB line": partial(w.training_file, megabytes=2000, one_line=True),
     "golden-leak, 2 GB in a .jsonl.gz": partial(w.packed_training_file, megabytes=2000),
@@ -75,7 +77,7 @@ def row(name: str, folder: Path, rounds: int) -> str:
     cells = [name, f"{times[0]:.3f} s", f"{memory[0]:.0f} MB", "", "", "", ""]
     if peer:
         cells[3:] = [
-            peer.arguments[0].replace("git", "pre-commit"),
+            "pre-commit" if "commit" in peer.arguments else peer.arguments[0],
             f"{times[1]:.3f} s",
             f"{memory[1]:.0f} MB",
             f"{times[0] / times[1]:.2f}",

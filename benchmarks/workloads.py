@@ -9,6 +9,7 @@ import re
 import shutil
 import subprocess
 import textwrap
+from functools import partial
 from pathlib import Path
 
 from measure import Command
@@ -85,6 +86,34 @@ def frozen_files(folder: Path, count: int, size: int, first: bool) -> Pair:
     sh(folder, "golden-lock")
     ours = Command(["golden-lock"], folder, before=(lambda: forget(folder)) if first else lambda: None)
     return ours, Command(["sha256sum", "--quiet", "-c", "sums"], folder)
+
+
+def closed_sets(folder: Path, count: int) -> Pair:
+    """The peer has a quarter as many."""
+    commands = []
+    for home, size in ((folder / "ours", count), (folder / "peer", count // 4)):
+        names = [f"set{number}" for number in range(size)]
+        for name in names:
+            (home / name).mkdir(parents=True)
+            (home / name / "a.txt").write_text(name)
+        new_repository(home)
+        sh(home, "goldgate", "freeze", *names)
+        commit(home)
+        commands.append(Command(["golden-lock"], home, before=partial(forget, home)))
+    return commands[0], commands[1]
+
+
+def amended_history(folder: Path) -> Pair:
+    """Each run follows a new amendment. The peer is git's own walk over the lock's history."""
+    later, _ = long_history(folder, first=False)
+
+    def amend() -> None:
+        with (folder / "golden/0/0.txt").open("a") as file:
+            file.write("more")
+        sh(folder, "goldgate", "amend", "golden/0/0.txt", "--reason", "more")
+        commit(folder)
+
+    return later._replace(before=amend), Command(["git", "rev-list", "HEAD", "--", "golden.lock"], folder)
 
 
 def long_history(folder: Path, first: bool) -> Pair:

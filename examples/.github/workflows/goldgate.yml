@@ -1,4 +1,5 @@
 # Give golden-lock `args: [--require-history]` in .pre-commit-config.yaml, so that a shallow clone cannot pass.
+# Set the repository variable GOLDGATE_SOURCE to goldgate's git URL and revision: https://...@REV
 name: goldgate
 
 on:
@@ -28,3 +29,12 @@ jobs:
           key: pre-commit-${{ steps.python.outputs.python-version }}-${{ hashFiles('.pre-commit-config.yaml') }}
       - run: python -m pip install pre-commit
       - run: pre-commit run --all-files
+      - name: Show the reviewer what changed
+        if: ${{ !cancelled() && github.event_name == 'pull_request' }}
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}
+          TIP: ${{ github.event.pull_request.head.sha }}
+          GOLDGATE_SOURCE: ${{ vars.GOLDGATE_SOURCE }}
+        run: >-
+          pipx run --spec "git+$GOLDGATE_SOURCE"
+          goldgate diff --from "$BASE" --to "$TIP" --format markdown >> "$GITHUB_STEP_SUMMARY"
