@@ -102,9 +102,9 @@ def commands_in(hint):
     return [shlex.split(command) for command in re.findall(r"(?m): ((?:git|goldgate) .*?)(?:  |$)", hint)]
 
 
-def follow_hint(repo, finding):
+def follow_hint(repo, finding, **options):
     """Run the first command in a finding's hint, as someone who pastes it would."""
-    repo.ok(*commands_in(finding["hint"])[0])
+    repo.ok(*commands_in(finding["hint"])[0], **options)
 
 
 def sha256(text):

@@ -30,7 +30,7 @@ def test_a_finding_names_the_use_and_the_question(pooled):
     [finding] = pooled.findings("golden-leak", cwd=pooled.root / "tests")
     assert place(finding) == ("tests/a b.py", 3, 6) and "Q2 (pool.md:4)" in finding["message"]
     assert finding["data"] == {"question": "Q2", "pool": "pool.md", "similarity": 100, "pool_line": 4}
-    follow_hint(pooled, finding)
+    follow_hint(pooled, finding, cwd=pooled.root / "tests")
     assert pooled.ok("golden-leak").output == ""
 
 

@@ -42,6 +42,10 @@ VERSION_2 = f"""{{
     "b.csv": {{"sha256": "{"b" * 64}", "questions": true, "answer_fields": ["truth", "answer"]}}
   }},
   "sets": {{}},
+  "amended": [
+    {{"path": "a.csv", "date": "2026-01-02", "step": 1, "reason": "typo", "added": 0, "changed": 1, "removed": 0, \
+"old_sha256": "{"c" * 64}", "new_sha256": "{"a" * 64}"}}
+  ],
   "moved": [],
   "retired": [],
   "allowed": [
@@ -53,7 +57,8 @@ VERSION_2 = f"""{{
 
 @pytest.mark.parametrize("save", [str.encode, *SAVED_AS.values()], ids=["plain", *SAVED_AS])
 def test_a_version_1_lock_opens_whole_however_it_was_saved(save):
-    assert dump_lock(parse_lock(save(VERSION_1))).decode() == VERSION_1.replace('"version": 1', '"version": 2')
+    upgraded = VERSION_1.replace('"version": 1', '"version": 2').replace('  "moved"', '  "amended": [],\n  "moved"')
+    assert dump_lock(parse_lock(save(VERSION_1))).decode() == upgraded
 
 
 def test_a_version_2_lock_is_written_as_it_was_read():
@@ -89,7 +94,7 @@ def test_freezing_again_changes_nothing(frozen):
 @pytest.mark.parametrize(
     ("command", "complaint"),
     [
-        (("freeze", "fine.txt", "one.md"), "its digest cannot change"),
+        (("freeze", "fine.txt", "one.md"), "is frozen with other content"),
         (("freeze", "set/new.txt"), "would add to the closed set set"),
         (("freeze", "set"), "would add to the closed set set"),
         (("freeze", "absent"), "does not exist"),
@@ -161,7 +166,8 @@ def test_a_retired_set_may_be_changed_and_frozen_anew(frozen):
     frozen.commit()
     assert frozen.rules("golden-lock") == []
     retired = json.loads(frozen.read("golden.lock"))["retired"]
-    assert {"path": "set/a.txt", "reason": "版を改める", "sha256": sha256("alpha\n")} in retired
+    [record] = [record for record in retired if record["path"] == "set/a.txt"]
+    assert (record["reason"], record["sha256"]) == ("版を改める", sha256("alpha\n"))
 
 
 def test_one_member_of_a_set_can_be_retired_and_frozen_anew(frozen):

@@ -240,7 +240,7 @@ def test_damaged_memory_changes_no_verdict(frozen, damage):
     for edited in (False, True):
         frozen.run("golden-lock")
         files = list((frozen.root / ".git/goldgate").iterdir())
-        assert len(files) == 2
+        assert len(files) == 3
         for file in files:
             file.write_bytes(damage(file.read_bytes()))
         if edited:

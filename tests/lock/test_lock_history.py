@@ -150,7 +150,7 @@ def test_deleting_the_lock_does_not_let_freeze_take_new_content(frozen):
     frozen.git("rm", "golden.lock")
     frozen.write("one.md", "edited")
     result = frozen.run("goldgate", "freeze", "one.md")
-    assert result.returncode == 2 and "goldgate retire one.md" in result.stderr
+    assert result.returncode == 2 and "goldgate amend one.md" in result.stderr
 
 
 def test_a_shallow_clone_warns_and_can_be_made_to_fail(frozen, tmp_path):

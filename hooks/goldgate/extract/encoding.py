@@ -17,7 +17,8 @@ _UTF_16 = ("utf-16-le", "utf-16-be")
 _WEIGHTS: dict[str | None, float] = {"cp1252": 1.25}
 """On one line, chardet hardly tells Windows-1252 from the rarer code pages that share most of its letters."""
 _LEAST_CONFIDENCE = 0.03
-_KANA = "[ぁ-ヶｦ-ﾟ]{2}"
+_KANA = "(?<![a-z])[ぁ-ヶｦ-ﾟ]{2}"
+"""In Shift_JIS, the é of a café in UTF-8 is two half-width kana."""
 _LEAST_AGAINST_KANA = 0.1
 _HALF_WIDTH_ONLY = rb"[\0-\x7f\xa1-\xdf]*"
 """Two half-width kana in Shift_JIS are one common letter in GB18030."""

@@ -105,7 +105,7 @@ def _cut(pattern: Pattern, own: range) -> _Cut:
 
 def _occurrences(keys: "array[int]", form: SeedForm, pool: str) -> list[int]:
     if len(pool) > _BULK_LETTERS:
-        from goldgate.leak.match.bulk_search import count_keys
+        from goldgate.leak.match.bulk_table import count_keys
 
         return count_keys(keys, form, pool)
     counts = Counter(filter(set(keys).__contains__, form.keys_at_each_letter(pool)))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from goldgate.leak.match.bulk_search import Numbers, expand_ranges
+from goldgate.leak.match.bulk_table import Numbers, expand_ranges
 from goldgate.leak.paraphrase.units import SPACE, Units
 
 BITS = 22

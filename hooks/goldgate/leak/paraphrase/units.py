@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from goldgate.leak.match.bulk_search import Numbers
+from goldgate.leak.match.bulk_table import Numbers
 from goldgate.leak.match.normalise import fold, unescape
 
 SPACE = ord(" ")
