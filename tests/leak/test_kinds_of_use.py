@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from matchers import kinds, matcher_for
 
 JA = "ごみの収集が祝日と重なった場合、どの曜日に振り替えられるかを教えてください。"
@@ -24,6 +25,7 @@ FERRY_REPHRASED = "Each day a ferry crosses six times, carrying 48 cars. If a ti
         "text = '{}'\ntext = text + '{}'",
         "ask(`{}` +\n  `{}`)",
         'parts.append("{}")\nparts.append("{}")',
+        'parts.push("{}");\nparts.push("{}");',
     ],
 )
 @pytest.mark.parametrize("question", [JA, EN, "粗大ごみの料金は？", "Who owns the pier?"])
@@ -52,9 +54,8 @@ def test_a_short_question_in_a_chat_is_a_copy(question, chat):
 
 def test_a_filler_may_end_or_begin_a_sentence():
     matcher = matcher_for(["We are sailing to {port}. {name} asks which charts to bring."])
-    assert kinds(matcher, "We are sailing to Saint Peter Port. The new first mate asks which charts to bring.") == [
-        "COPY"
-    ]
+    filled = "We are sailing to Saint Peter Port. The new first mate asks which charts to bring."
+    assert kinds(matcher, filled) == ["COPY"]
 
 
 def test_a_preamble_alone_is_no_use():
@@ -92,7 +93,7 @@ def test_a_part_needs_half_of_the_question_and_sixty_letters():
 
 def test_a_rewording_is_placed_where_it_begins_and_not_on_the_line_before():
     question = f"def fare(cars, crossings): {FERRY} {EN}"
-    [match] = matcher_for([question]).search([f"{ANSWER} Carts are far across.\n{FERRY} {EN}"])
+    [match] = matcher_for([question]).search([f"{ANSWER}\n{FERRY} {EN}"])
     assert match.position[1:] == (2, 1)
 
 

@@ -207,3 +207,12 @@ def test_a_newer_lock_is_never_overwritten(frozen):
     ):
         assert "Upgrade goldgate" in frozen.run("goldgate", *command).stderr
     assert frozen.read("golden.lock") == '{"version": 3}'
+
+
+@pytest.mark.parametrize("litter", ["Thumbs.db", ".DS_Store", "~$table.xlsx", ".~lock.table.ods#"])
+def test_untracked_litter_joins_no_set(repo, litter):
+    repo.write("set/a.md", "a\n")
+    repo.write(f"set/{litter}", b"\x04user")
+    repo.ok("goldgate", "freeze", "set")
+    repo.ok("goldgate", "amend", "set", "--reason", "nothing new")
+    assert list(json.loads(repo.read("golden.lock"))["files"]) == ["set/a.md"]

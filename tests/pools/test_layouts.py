@@ -218,3 +218,8 @@ def test_an_answer_under_a_rarer_name(name, content):
 def test_an_expectation_is_no_answer(key):
     for content in ([{"question": A, key: "north"}], [{"question": A, key: ["north"]}], [{"turns": [A], key: ["a"]}]):
         assert read("p.json", content).fields.answers == ()
+
+
+def test_a_japanese_sentence_about_the_questions_is_no_label():
+    page = f"この質問集は次の目的に使う：\n\n- 回帰テスト\n- 受け入れ試験\n\n- **Q1.** {A}\n\n利用者からの質問：{B}\n"
+    assert texts(read("p.md", page)) == [A, B]

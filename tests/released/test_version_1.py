@@ -188,6 +188,29 @@ def test_the_commands_that_write_the_lock_keep_every_record(main_branch):
     assert main_branch.rules("golden-leak") == []
 
 
+@pytest.mark.parametrize(
+    ("pool", "first_record", "new_record"),
+    [
+        ("golden/english.jsonl", '{"question"', '{"question": "Is there a slipway for dinghies at the south quay?"}'),
+        ("golden/質問集.md", "- **Q1.**", "- **Q1.** 灯台を見学するには、何日前までに申し込む必要がありますか。"),
+    ],
+)
+def test_amend_keeps_each_allowance_on_its_own_question(main_branch, pool, first_record, new_record):
+    main_branch.write(pool, main_branch.read(pool).replace(first_record, f"{new_record}\n{first_record}", 1))
+
+    assert "`rev`" in main_branch.ok("goldgate", "amend", pool, "--reason", "a new first question").stdout
+
+    main_branch.commit()
+    assert main_branch.rules("golden-lock", "--require-history") == []
+    assert main_branch.rules("golden-leak") == []
+    assert "(stale)" not in main_branch.ok("goldgate", "status", "--all").stdout
+    allowed_files = {record["path"] for record in lock_records(main_branch) if record.get("pool") == pool}
+    assert allowed_files
+    for path in allowed_files:
+        main_branch.write(path, f"{main_branch.read(path)}\n{new_record}\n")
+        assert main_branch.rules("golden-leak", path) == ["golden-consumed"]
+
+
 def test_a_deleted_lock_is_restored_from_the_stored_history(main_branch):
     stored_records = lock_records(main_branch)
     main_branch.git("switch", "lock-deleted")

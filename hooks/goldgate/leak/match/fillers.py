@@ -27,9 +27,8 @@ def without_fillers(pattern: Pattern, passage: Passage, kept: Sequence[int], see
     for (before, left), (after, right) in pairwise(zip(numbers, spans, strict=True)):
         if left.stop >= right.start:
             continue
-        written_before = "".join(pattern.written_parts[before:after])
-        written_after = "".join(pattern.written_parts[before + 1 : after + 1])
-        if passage.is_filler(kept[left.stop], kept[right.start - 1] + 1, written_before, written_after):
+        written = pattern.written_parts[before : after + 1]
+        if passage.is_filler(kept[left.stop], kept[right.start - 1] + 1, written):
             dropped.update(kept[left.stop : right.start])
     return [index for index in kept if index not in dropped]
 

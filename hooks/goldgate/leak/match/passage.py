@@ -34,13 +34,15 @@ _TURN_CLOSES = re.compile(
     r"|(?:[ 、,]+|(?<![\x00-\x7f]))[*_]*(?:a\d*|ans|answer|assistant|ai|bot|model|response|output|reply)[*_]* ?:"
 )
 
-# What stands between two pieces of one string in source code: `f`, `text +=`, `text = text +` or `+ name +`.
+# What stands between two pieces of one string in source code: `f`, `text +=`, `text = text +`, `+ name +` or
+# `parts.append(`.
 _NAME = r"[^\W\d][\w.]{0,60}+(?:\[[^\]\n]{1,30}\])?"
 _JOINT = re.compile(
-    rf"""["'`][^\w+]{{0,200}}?(?:{_NAME} ?[+.]=|{_NAME} ?= ?\$?{_NAME} ?\+|{_NAME}\.append\(|\+(?:\s*{_NAME}\s*\+)?)?"""
+    rf"""["'`][^\w+]{{0,200}}?(?:{_NAME} ?[+.]=|{_NAME} ?= ?\$?{_NAME} ?\+|\+(?:\s*{_NAME}\s*\+)?"""
+    rf"""|{_NAME}(?:(?<=\.append)|(?<=\.push))\()?"""
     r"""[\s(\\]*+[rfbu]{0,2}\\*+(?=["'`])"""
 )
-_SIGN_OF_A_JOINT = re.compile(r"""\+|\.=|\.append\(|"(?<=[rfbu\\]")|'(?<=[rfbu]')""")
+_SIGN_OF_A_JOINT = re.compile(r"""\+|\.=|\.(?:append|push)\(|"(?<=[rfbu\\]")|'(?<=[rfbu]')""")
 _SENTENCE_END = re.compile(r"[。?!|]|\. |\n\s*\n|\"[,:]")
 
 
@@ -64,7 +66,9 @@ class Passage:
         stop = self._offset(end - 1) + 1
         for opening in _OPENING.finditer(self.plain, self._offset(start), stop):
             group = _GROUPS.match(self.plain, opening.start(), stop)
-            span = self._letters_between(*group.span()) if group else range(0)
+            if group is None or ("\n" in group[0] and '"' in group[0]):  # The brackets of two records make no pair.
+                continue
+            span = self._letters_between(*group.span())
             if 0 < len(span) <= FREE:
                 spans.append(span)
         return spans
@@ -120,16 +124,18 @@ class Passage:
         rest = _NO_LETTERS.match(self.plain, note.end()) if note else None
         return rest is not None and (rest.end() == len(self.plain) or self._has(_CLOSES, *rest.span()))
 
-    def is_filler(self, start: int, end: int, written_before: str, written_after: str) -> bool:
+    def is_filler(self, start: int, end: int, written: Sequence[str]) -> bool:
         """Whether these letters can stand for a placeholder: they are few, and within one sentence.
 
-        A sentence may end on either side of them, if one does in the question's text on that side.
+        ``written`` is the question's text from before the placeholder to after it, cut at any further placeholder.
+        A sentence may end wherever one does there.
         """
         if end - start > FREE:
             return False
-        first = self._offset(start) if _has_sentence_end(r"\W*$", written_before) else self._gap(start)[0]
-        last = self._gap(end)[0] if _has_sentence_end(r"^\W*", written_after) else self._gap(end)[1]
-        return not _SENTENCE_END.search(self.plain, first, last)
+        first = self._offset(start) if _has_sentence_end(r"\W*$", "".join(written[:-1])) else self._gap(start)[0]
+        last = self._gap(end)[0] if _has_sentence_end(r"^\W*", "".join(written[1:])) else self._gap(end)[1]
+        between_placeholders = sum(_has_sentence_end(r"^\W*", text) for text in written[1:-1])
+        return len(_SENTENCE_END.findall(self.plain, first, last)) <= between_placeholders
 
     def _offset(self, index: int) -> int:
         word = bisect_right(self.word_starts, index) - 1

@@ -1,7 +1,6 @@
 """Which files the arguments of `goldgate freeze` mean, and whether they can be frozen."""
 
 import os
-import posixpath
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -9,12 +8,9 @@ from typing import NamedTuple
 from goldgate.core.errors import GoldgateError
 from goldgate.core.git import Repo
 from goldgate.core.index import Index, RepoPath
-from goldgate.core.paths import parents
+from goldgate.core.paths import is_litter, parents
 from goldgate.core.quoting import shell_path
 from goldgate.lock.lockfile import LOCK, is_lockable
-
-_LITTER = {".ds_store", "thumbs.db", "desktop.ini"}
-"""What file managers leave in a folder. Unless it is tracked, it does not join a set."""
 
 _UNDECODED_BYTE = re.compile("[\ud800-\udfff]")
 
@@ -55,7 +51,7 @@ def select(repo: Repo, index: Index, arguments: Sequence[RepoPath], include_untr
 
 def untracked_members(repo: Repo) -> list[RepoPath]:
     """The untracked files that would join a closed set around them."""
-    return [file for file in map(RepoPath.of, repo.untracked()) if not _is_litter(file)]
+    return [file for file in map(RepoPath.of, repo.untracked()) if not is_litter(file.path)]
 
 
 def watched_on_disk(repo: Repo, index: Index, files: Iterable[RepoPath]) -> list[str]:
@@ -64,10 +60,6 @@ def watched_on_disk(repo: Repo, index: Index, files: Iterable[RepoPath]) -> list
     tracked = [index[file.path] for file in on_disk if file.path in index]
     repo.watch([entry.name for entry in tracked if not entry.is_watched and not entry.is_unmerged])
     return [file.name for file in on_disk]
-
-
-def _is_litter(file: RepoPath) -> bool:
-    return posixpath.basename(file.path).lower() in _LITTER
 
 
 def _refuse_outside(name: str) -> None:
@@ -100,7 +92,7 @@ def _files_by_folder(
 ) -> dict[str, list[RepoPath]]:
     below: dict[str, list[RepoPath]] = {argument.path: [] for argument in arguments}
     files = [RepoPath(entry.path, entry.name) for entry in index]
-    files += [file for file in untracked if not _is_litter(file)]
+    files += [file for file in untracked if not is_litter(file.path)]
     for file in files:
         for folder in (file.path, *parents(file.path)):  # A submodule is listed under its folder's own name.
             if folder in below:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from goldgate.pools import names
 from goldgate.pools.question import Fields
-from goldgate.pools.sentences import reads_as_question
+from goldgate.pools.sentences import is_sentence, reads_as_question
 
 EMPHASIS = "\x01"
 """Stands for either end of emphasis, whose marks are no part of a question."""
@@ -56,7 +56,8 @@ class Label(NamedTuple):
         if len(self.name.split()) > 2:
             return False
         is_usual = names.question_rank(self.name) is not None or names.bare(self.name) in ("user", "usermessage")
-        return is_usual or names.says_question(self.name)
+        # Without spaces, a sentence about the questions is one word too. A label ends in what it names.
+        return is_usual or names.says_question(self.name[-4:] if is_sentence(self.name) else self.name)
 
     @property
     def marks_note(self) -> bool:
