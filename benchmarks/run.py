@@ -27,6 +27,7 @@ MAIN = {
     "golden-leak --paraphrases, 40 MB": partial(w.paraphrases, megabytes=40),
     "llm-params, 8 gates": partial(w.gates, count=8),
     "llm-params, 5,000 source files": partial(w.source_files, count=5000),
+    "goldgate init, 5,000 files": partial(w.first_init, count=5000),
     "all four hooks, one-file commit": w.one_file_commit,
     "all four hooks, a Python site among 5,000 source files": partial(
         w.one_file_commit, path="src/part0/module0.py", source_count=5000
@@ -98,7 +99,7 @@ def main() -> None:
         install(home)
         print("| Work | Time | Memory | Peer | Its time | Its memory | Ratio |\n" + "|---" * 7 + "|")
         for name in (name for name in (SCALE if options.scale else MAIN) if options.only in name):
-            if name.startswith("golden-leak") and not os.environ.get("GOLDGATE_CORPUS"):
+            if name.startswith(("golden-leak", "goldgate init")) and not os.environ.get("GOLDGATE_CORPUS"):
                 print(f"| {name} | skipped: GOLDGATE_CORPUS is not set |")
                 continue
             shutil.rmtree(home / "work", ignore_errors=True)

@@ -294,6 +294,27 @@ def source_files(folder: Path, count: int) -> Pair:
     return Command(["llm-params", "--strict", "--policy", EXAMPLE_POLICY], folder), peer
 
 
+def first_init(folder: Path, count: int) -> Pair:
+    """Just the plan. Of the files, one in ten is a page of a corpus, and one in fifty holds a run's results."""
+    shutil.copytree(PROJECT / "examples", folder / "examples")
+    write_application(folder, count * 22 // 25)
+    shutil.rmtree(folder / "examples")
+    problems = [json.loads(line) for line in _gsm8k("test.jsonl").splitlines()[:200]]
+    files = {"evals/qa.jsonl": "".join(json.dumps(problem) + "\n" for problem in problems)}
+    for number in range(count // 50):
+        rows = [json.dumps(problem | {"score": 1, "latency": number}) + "\n" for problem in problems]
+        files[f"evals/results/run{number}.jsonl"] = "".join(rows)
+    pages = textwrap.wrap(_gsm8k("train.jsonl"), 5000)
+    files |= {f"corpus/page{number}.md": page for number, page in enumerate(pages[: count // 10])}
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, "utf-8")
+    new_repository(folder)
+    commit(folder)
+    peer = Command(["git", "grep", "-ciE", "temperature|question"], folder)
+    return Command(["goldgate", "init"], folder, before=lambda: forget(folder)), peer
+
+
 def one_file_commit(folder: Path, path: str = "examples/runs/html.json", source_count: int = 0) -> Pair:
     """A real `git commit`. By default it is of a run, which is a file that f4-schema and golden-leak both check."""
     ours = [

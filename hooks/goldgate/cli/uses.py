@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from goldgate.cli.console import say, showing_progress
 from goldgate.core.errors import InputError
 from goldgate.core.git import Repo
-from goldgate.core.quoting import count
+from goldgate.core.quoting import count, some_of
 from goldgate.leak.match.guarded import Kind
 from goldgate.leak.search import ScannedFile
 from goldgate.leak.uses import Use, find_uses, find_uses_of, golden_questions
@@ -84,8 +84,3 @@ def unchecked_lines(files: Sequence[ScannedFile]) -> list[str]:
     if not names:
         return []
     return [f"{count(len(names), 'file')} could not be searched whole ({some_of(names)}); `golden-leak` says why."]
-
-
-def some_of(names: Sequence[str]) -> str:
-    shown = ", ".join(names[:3])
-    return shown if len(names) <= 3 else f"{shown} and {len(names) - 3:,} more"

@@ -69,6 +69,14 @@ class JsonDocument:
         line, column = self._lines.locate(key_offset if key else value_offset)
         return Place(self.path, line, column)
 
+    def span(self, keys: Keys) -> range:
+        """The offsets of the value at ``keys``, which has to be there."""
+        start = self._skip_space(0)
+        for step in keys:
+            _, start = self._scan(start)[step]
+        _, end = _PLAIN.raw_decode(self._text, start)
+        return range(start, end)
+
     def _skip_space(self, offset: int) -> int:
         match = _SPACE.match(self._text, offset)
         return match.end() if match else offset

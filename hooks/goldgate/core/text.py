@@ -106,3 +106,9 @@ def _checked_line(line: str, path: str, number: int) -> str | InputError:
             return InputError(path, error.cause, number, error.column, error.hint)
     # Files that were joined with `cat` or `copy` have a BOM at the start of each part.
     return line.removeprefix("\ufeff")
+
+
+def with_line_endings_of(original: bytes, text: str) -> bytes:
+    """An edited file as UTF-8, with CRLF if it had that."""
+    data = text.encode()
+    return data.replace(b"\n", b"\r\n") if b"\r\n" in original.replace(b"\0", b"") else data

@@ -10,14 +10,14 @@ from goldgate.core.errors import InputError
 from goldgate.core.filetypes import FileType, file_type
 from goldgate.core.git import Repo
 from goldgate.core.index import Index, IndexEntry
-from goldgate.core.paths import is_under, parents
+from goldgate.core.paths import is_under, nfc, parents
 from goldgate.core.quoting import count, show
 from goldgate.init.sniff import head, metadata
 from goldgate.lock.lockfile import LOCK, Lock, is_lockable
 from goldgate.pools.load import read_pool
 from goldgate.pools.question import Fields, Question
 
-_GOLDEN_FOLDER = re.compile(r"(?i)goldens?(?:[-_ ]?(?:sets?|data|dataset|assets|questions|docs|documents))?|ゴールデン")
+_GOLDEN_FOLDER = re.compile(r"(?i)goldens?(?:[-_ ].+|sets?|data|dataset|assets|questions|docs|documents)?|ゴールデン")
 _ABOUT_THE_FOLDER = re.compile(r"(?i)(?:readme|changelog|licen[cs]e|contributing)(?:\..*)?|\..*")
 _MAY_DECLARE_ITSELF = re.compile(r"""(?im)^\s*["']?(?:asset_type|status)["']?\s*:.*(?:golden|frozen|凍結)""")
 _FROZEN_STATUS = re.compile(r"(?i)frozen\b|凍結")
@@ -30,15 +30,23 @@ class Assets(NamedTuple):
     to_freeze: dict[str, str]
     """The names of files and folders, each with the reason."""
     pools: dict[str, str]
-    """The names of the pools among them, each with its size."""
+    """The names of the pools among them, and among the frozen files that have no mark, each with its size."""
+    declared: list[str]
+    """The pools that say themselves that they are Golden."""
 
     def include(self, name: str) -> bool:
         return name in self.to_freeze or any(folder in self.to_freeze for folder in parents(name))
 
+    def reason_for(self, name: str) -> str:
+        if name in self.to_freeze:
+            return self.to_freeze[name]
+        folders = [folder for folder in parents(name) if folder in self.to_freeze]
+        return f"it lies in {folders[0]}" if folders else "it is frozen, but not marked as a pool"
+
 
 def find_assets(repo: Repo, lock: Lock, index: Index, files: list[IndexEntry]) -> Assets:
     """``files`` are the entries of ``index`` that can be read and frozen."""
-    declarations = {name: _declaration(repo, name) for name in _undecided(lock, files)}
+    declarations = {name: _declaration(repo, name) for name in undecided(lock, files)}
     to_freeze = {}
     for name, declaration in declarations.items():
         if reason := _declared_reason(declaration):
@@ -47,11 +55,22 @@ def find_assets(repo: Repo, lock: Lock, index: Index, files: list[IndexEntry]) -
     for folder in _golden_folders([file.name for file in files]):
         _add_golden_folder(to_freeze, folder, index, undecided=declarations.keys())
 
-    assets = Assets(dict(sorted(to_freeze.items())), pools={})
-    for name, declaration in declarations.items():
-        if assets.include(name) and (questions := _pool_questions(repo, name, declaration)):
+    assets = Assets(dict(sorted(to_freeze.items())), pools={}, declared=[])
+    frozen = [name for name in declarations if assets.include(name)] + _unmarked(lock, files)
+    for name in frozen:
+        declaration = declarations[name] if name in declarations else _declaration(repo, name)
+        if questions := _pool_questions(repo, name, declaration):
             assets.pools[name] = count(len(questions), "question")
+    for name in [*assets.pools, *lock.pools]:
+        if _declared_reason(_declaration(repo, name)):
+            assets.declared.append(nfc(name))
     return assets
+
+
+def _unmarked(lock: Lock, files: list[IndexEntry]) -> list[str]:
+    """The frozen files that are no pools. One that was retired before may have lost its mark on purpose."""
+    decided = {*lock.pools, *(retirement.path for retirement in lock.retired)}
+    return [file.name for file in files if file.path in lock.files and file.path not in decided]
 
 
 def _add_golden_folder(to_freeze: dict[str, str], folder: str, index: Index, undecided: Container[str]) -> None:
@@ -69,7 +88,7 @@ def _add_golden_folder(to_freeze: dict[str, str], folder: str, index: Index, und
     to_freeze[folder] = f"a folder named {posixpath.basename(folder)}: {size}, as a closed set"
 
 
-def _undecided(lock: Lock, files: list[IndexEntry]) -> list[str]:
+def undecided(lock: Lock, files: list[IndexEntry]) -> list[str]:
     """What is frozen, or was retired, has been decided on and is not proposed again."""
     decided = {LOCK, *lock.files, *(retirement.subject.path for retirement in lock.retired)}
     names = []
@@ -97,11 +116,12 @@ def _declared_reason(declaration: dict[str, Any]) -> str | None:
 
 
 def _golden_folders(names: list[str]) -> list[str]:
-    """The outermost folders with such a name, unless they hold source code."""
+    """The outermost folders with such a name, unless they hold source code, or nothing but pictures."""
     folders: set[str] = set()
     with_code: set[str] = set()
     for name in names:
-        folders.update(parents(name))
+        if file_type(name) is not FileType.MEDIA or "golden" in name.split("/"):
+            folders.update(parents(name))
         if file_type(name) in filetypes.SOURCE_CODE:
             with_code.update(parents(name))
     golden = {folder for folder in folders - with_code if _GOLDEN_FOLDER.fullmatch(posixpath.basename(folder))}

@@ -4,7 +4,7 @@ import re
 
 from goldgate.core.document import value_at
 from goldgate.core.errors import InputError
-from goldgate.core.hookconfig import CONFIG, OUR_HOOKS, Hook, listed_hooks
+from goldgate.core.hookconfig import CONFIG, OUR_HOOKS, Hook, configured_policy, listed_hooks
 from goldgate.init.yamledit import ConfigText, hook_lines, repo_lines
 
 _FIXERS = frozenset(
@@ -28,6 +28,10 @@ class Config:
     @property
     def text(self) -> str:
         return self._file.text
+
+    @property
+    def policy(self) -> str | None:
+        return configured_policy(self._file.value)
 
     def has(self, hook_id: str) -> bool:
         return any(hook.id == hook_id for hook in listed_hooks(self._file.value))

@@ -1,69 +1,61 @@
-"""A first policy, which holds sampling parameters to today's values."""
+"""The rules that hold a gate, a prompt file or a site to what it writes today."""
 
-import json
 import math
+from collections.abc import Sequence
 from typing import Any
 
-from goldgate.params.model import ParamSet, same
+from goldgate.params.conditions import ANY_OTHER
+from goldgate.params.model import Param, ParamSet, affects_sampling, same
+from goldgate.params.redact import redact
+from goldgate.params.sites.site import ScannedFile
 
-SAMPLING = ("temperature", "top_p", "top_k", "seed", "sampling_n")
-
-
-def draft_policy(gates: dict[str, list[ParamSet]], files: dict[str, list[ParamSet]]) -> str:
-    """The text of the policy, with one line for each gate and each file."""
-    sections = ['  "version": 1']
-    # The lack of a temperature is held too, and in a gate the lack of a seed.
-    if gates:
-        sections.append(_section("gates", gates, held_if_absent=("temperature", "seed")))
-    if files:
-        sections.append(_section("files", files, held_if_absent=("temperature",)))
-    return "{\n" + ",\n".join(sections) + "\n}\n"
+Rules = dict[str, Any]
 
 
-def _section(name: str, entries: dict[str, list[ParamSet]], held_if_absent: tuple[str, ...]) -> str:
-    lines = []
-    for entry, sets in entries.items():
-        rules = _rules(sets, held_if_absent)
-        lines.append(f"    {_as_json(entry)}: {_as_json(rules)}")
-    body = ",\n".join(lines)
-    return f'  "{name}": {{\n{body}\n  }}'
+def rules_for_sets(sets: Sequence[ParamSet]) -> Rules:
+    """One entry covers all the sets of a prompt file, so a value that only some of them have may also be null."""
+    rules: Rules = {}
+    for name in _names(sets):
+        values: list[Param | None] = []
+        for param_set in sets:
+            param = param_set.params.get(name)
+            if param is None and param_set.open_ended:
+                param = Param(None, param_set.place, unresolved=True)
+            if param or param_set.samples:
+                values.append(param)
+        _add_rule(rules, name, values)
+    return rules | {ANY_OTHER: None}
 
 
-def _as_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+def rules_for_site(file: ScannedFile, site_name: str) -> Rules:
+    rules: Rules = {}
+    for name in _names([site.written_here for site in file.sites if site.name == site_name]):
+        _add_rule(rules, name, file.values(site_name, name))
+    return rules | {ANY_OTHER: None}
 
 
-def _rules(sets: list[ParamSet], held_if_absent: tuple[str, ...]) -> dict[str, Any]:
-    sets = [param_set for param_set in sets if param_set.samples] or sets
-    rules = {}
-    for name in SAMPLING:
-        is_set = any(name in param_set.params for param_set in sets)
-        if not is_set and name not in held_if_absent:
-            continue
-        if not all(_can_be_held(param_set, name) for param_set in sets):
-            continue
-        values = _distinct_values(sets, name)
-        rules[name] = values[0] if len(values) == 1 else {"one_of": values}
-    return rules
+def _names(sets: Sequence[ParamSet]) -> list[str]:
+    names = dict.fromkeys(name for param_set in sets for name in param_set.params)
+    return [name for name in names if name == "model" or affects_sampling(name)]
 
 
-def _can_be_held(param_set: ParamSet, name: str) -> bool:
-    """Whether the value is known before run time, and can be written as a literal in JSON."""
-    param = param_set.params.get(name)
-    if param is None:
-        return not param_set.open_ended
-    if param.unresolved:
-        return False
-    if isinstance(param.value, float):
-        return math.isfinite(param.value)
-    return not isinstance(param.value, dict | list)
-
-
-def _distinct_values(sets: list[ParamSet], name: str) -> list[Any]:
+def _add_rule(rules: Rules, name: str, params: Sequence[Param | None]) -> None:
+    if not all(param is None or _can_be_held(name, param) for param in params):
+        if name != "model":
+            rules[name] = {"required": False}
+        return
     values: list[Any] = []
-    for param_set in sets:
-        param = param_set.params.get(name)
+    for param in params:
         value = param.value if param else None
         if not any(same(value, earlier) for earlier in values):
             values.append(value)
-    return values
+    rules[name] = values[0] if len(values) == 1 else {"one_of": values}
+
+
+def _can_be_held(name: str, param: Param) -> bool:
+    """Whether the value is known before run time, is no secret, and can be written as a literal in JSON."""
+    if param.unresolved or redact(name, param.value) != param.value:
+        return False
+    if isinstance(param.value, float):
+        return math.isfinite(param.value)
+    return param.value is None or isinstance(param.value, str | int)

@@ -1,29 +1,28 @@
-"""What `goldgate init` proposes."""
+"""What `goldgate init` proposes, once it is known which sets are wanted."""
 
-import os
+from contextlib import suppress
 from typing import NamedTuple
 
-from goldgate.core import limits, progress
-from goldgate.core.files import read_if_present
+from goldgate.core.errors import InputError
 from goldgate.core.git import Repo
-from goldgate.core.hookconfig import CONFIG, Hook
-from goldgate.core.index import Index
-from goldgate.core.paths import is_under
-from goldgate.core.text import decode
+from goldgate.core.hookconfig import Hook
+from goldgate.core.paths import is_under, nfc, parents
 from goldgate.init import patterns
-from goldgate.init.assets import Assets, find_assets
-from goldgate.init.config import Config
-from goldgate.init.prompts import Prompts, find_prompts
-from goldgate.init.runs import RunFiles, find_run_files
-from goldgate.lock.lockfile import Lock
-from goldgate.lock.reader import load_lock_or_empty
+from goldgate.init.sets import Offer
+from goldgate.init.spent import Spent, find_spent
+from goldgate.init.survey import Survey, read_config
+from goldgate.lock.lockfile import Entry, Lock
 from goldgate.params.policy import DEFAULT_POLICY
+from goldgate.pools.load import read_pool
+from goldgate.pools.question import Fields
 
 
 class Plan(NamedTuple):
-    assets: Assets
-    runs: RunFiles
-    prompts: Prompts
+    found: Survey
+    pools: list[Offer]
+    to_freeze: list[str]
+    """The files and folders that are not frozen yet, the pools among them."""
+    spent: Spent
     frozen: list[str]
     """The files that are or will be frozen."""
     frozen_pattern: str
@@ -32,53 +31,76 @@ class Plan(NamedTuple):
     """The hooks that have to be kept off the frozen files."""
     needs_origin: bool
     """The configuration does not say yet where goldgate comes from."""
+    has_a_pool: bool
+
+    @property
+    def changes_the_lock(self) -> bool:
+        start = self.found.start
+        return bool(self.to_freeze or self.pools or self.spent.needs_allowances or start.is_restored or start.changed)
 
     @property
     def changes_nothing(self) -> bool:
-        return not (self.assets.to_freeze or self.prompts.policy or self.new_hooks or self.fixers)
+        return not (self.changes_the_lock or self.found.draft.content or self.new_hooks or self.fixers)
 
     @property
     def found_nothing(self) -> bool:
-        return not (self.frozen or self.runs.names or self.prompts.found)
+        return not (self.frozen or self.found.runs.names or self.found.draft.exists)
 
 
-def make_plan(repo: Repo) -> Plan:
-    progress.announce("looking through the tracked files")
-    lock = load_lock_or_empty(repo.root)
-    index = repo.index()
-    files = [entry for entry in index if entry.is_clean_file and os.path.isfile(repo.file(entry.name))]
-    names = [file.name for file in files]
+def proposed_pools(found: Survey) -> list[Offer]:
+    assets = [Offer(name, size, found.assets.reason_for(name)) for name, size in found.assets.pools.items()]
+    return sorted(assets + found.sets.chosen)
 
-    assets = find_assets(repo, lock, index, files)
-    frozen = [file.name for file in files if file.path in lock.files or assets.include(file.name)]
-    frozen_pattern = _frozen_pattern(lock, index, assets, frozen)
-    runs = find_run_files(repo, names)
-    taken = {*runs.names, *frozen}
-    prompts = find_prompts(repo, [name for name in names if name not in taken])
 
-    config = Config(decode(config_bytes(repo), CONFIG))
-    new_hooks = [hook for hook in _needed_hooks(lock, assets, runs, prompts) if not config.has(hook["id"])]
+def make_plan(repo: Repo, found: Survey, pools: list[Offer]) -> Plan:
+    start = found.start
+    pool_names = [pool.name for pool in pools]
+    declined = found.assets.pools.keys() - set(pool_names)
+    to_freeze = [*start.to_freeze_anew, *(name for name in found.assets.to_freeze if name not in declined)]
+    to_freeze += [name for name in pool_names if nfc(name) not in start.lock.files and not found.assets.include(name)]
+
+    named = {*start.lock.files, *map(nfc, to_freeze)}
+    tracked = repo.index()
+    frozen = [file.name for file in tracked if not named.isdisjoint((file.path, *parents(file.path)))]
+    folders = sorted(start.lock.sets.keys() | {name for name in to_freeze if nfc(name) not in tracked})
+    frozen_pattern = _frozen_pattern(folders, frozen)
+
+    config = read_config(repo)
+    lock = _lock_as_planned(repo, found, frozen, pool_names)
+    # The hook's first run has to pass, also for the pools that were frozen by hand.
+    is_searched = config.has("golden-leak") and not start.is_restored and not start.changed
+    spent = find_spent(repo, lock, pool_names if is_searched else list(lock.pools), found.sets, found.assets.declared)
+    new_hooks = [hook for hook in _needed_hooks(lock, found) if not config.has(hook["id"])]
     return Plan(
-        assets=assets,
-        runs=runs,
-        prompts=prompts,
+        found=found,
+        pools=pools,
+        to_freeze=to_freeze,
+        spent=spent,
         frozen=frozen,
         frozen_pattern=frozen_pattern,
         new_hooks=new_hooks,
         fixers=config.keep_fixers_off(frozen, frozen_pattern),
         needs_origin=bool(new_hooks) and not config.has_any_of_ours(),
+        has_a_pool=bool(lock.pools),
     )
 
 
-def config_bytes(repo: Repo) -> bytes:
-    return read_if_present(repo.file(CONFIG), CONFIG, limits.JSON_BYTES) or b""
+def _lock_as_planned(repo: Repo, found: Survey, frozen: list[str], pools: list[str]) -> Lock:
+    """Enough of it for a search, which needs no digest."""
+    lock = found.start.lock.copy()
+    for name in frozen:
+        lock.files.setdefault(nfc(name), Entry(""))
+    former = {path: entry.fields for path, entry in found.start.former_pools}
+    for name, before in (former | dict.fromkeys(pools, Fields())).items():
+        for fields in dict.fromkeys((Fields(), before)):
+            with suppress(InputError):
+                lock.files[nfc(name)] = Entry("", is_pool=True, fields=read_pool(repo, name, fields).fields)
+    return lock
 
 
-def _frozen_pattern(lock: Lock, index: Index, assets: Assets, frozen: list[str]) -> str:
+def _frozen_pattern(folders: list[str], frozen: list[str]) -> str:
     if not frozen:
         return ""
-    tracked = {entry.name for entry in index}
-    folders = sorted(lock.sets.keys() | (assets.to_freeze.keys() - tracked))
     alternatives = [f"{patterns.literal(folder)}/.*" for folder in folders]
     for name in frozen:
         if not any(is_under(name, folder) for folder in folders):
@@ -86,20 +108,21 @@ def _frozen_pattern(lock: Lock, index: Index, assets: Assets, frozen: list[str])
     return patterns.one_of(alternatives)
 
 
-def _needed_hooks(lock: Lock, assets: Assets, runs: RunFiles, prompts: Prompts) -> list[Hook]:
+def _needed_hooks(lock: Lock, found: Survey) -> list[Hook]:
     hooks: list[Hook] = []
+    runs = found.runs
     if runs.names:
         f4_schema: Hook = {"id": "f4-schema", "files": runs.pattern}
         if runs.failing:
             f4_schema["exclude"] = patterns.one_of([patterns.literal(name) for name in runs.failing])
         hooks.append(f4_schema)
-    if prompts.found:
+    if found.draft.exists or found.draft.content:
         llm_params: Hook = {"id": "llm-params"}
-        if prompts.policy_path != DEFAULT_POLICY:
-            llm_params["args"] = ["--policy", prompts.policy_path]
+        if found.draft.path != DEFAULT_POLICY:
+            llm_params["args"] = ["--policy", found.draft.path]
         hooks.append(llm_params)
-    if assets.pools or lock.pools:
+    if lock.pools:
         hooks.append({"id": "golden-leak"})
-    if assets.to_freeze or lock.files:
+    if lock.files:
         hooks.append({"id": "golden-lock"})
     return hooks

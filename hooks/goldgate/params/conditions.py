@@ -8,6 +8,9 @@ from goldgate.core.quoting import show
 from goldgate.core.shape import Shape
 from goldgate.params.model import same
 
+ANY_OTHER = "*"
+"""With null, it refuses every sampling parameter that no rule names."""
+
 _CONDITION_TYPES = {"min": float, "max": float, "one_of": list, "pattern": str, "required": bool}
 
 
@@ -74,6 +77,8 @@ def read_rules(shape: Shape, entry: Any, keys: Keys) -> list[ParamRule]:
     rules = []
     for parameter, demand in shape.typed(entry, dict, keys).items():
         rule = ParamRule(parameter, demand)
+        if parameter == ANY_OTHER and demand is not None:
+            raise shape.error((*keys, parameter), '"*" must be null: it refuses the parameters that have no rule')
         if isinstance(demand, dict):
             _check_conditions(shape, rule, (*keys, parameter))
         rules.append(rule)

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from goldgate.core.findings import Finding, Place
 from goldgate.core.quoting import nearest, show
-from goldgate.params.conditions import ParamRule
-from goldgate.params.model import COMMON, Param, ParamSet, common_name
+from goldgate.params.conditions import ANY_OTHER, ParamRule
+from goldgate.params.model import COMMON, Param, ParamSet, affects_sampling, common_name
 from goldgate.params.redact import HIDDEN, is_secret, redact, show_value
 from goldgate.params.rules import PARAM_DRIFT, PARAM_UNRESOLVED
 
@@ -29,10 +29,11 @@ class _Absence(NamedTuple):
 
 
 def drift_findings(subject: Subject, param_set: ParamSet, rules: list[ParamRule]) -> Iterator[Finding]:
+    yield from unruled_findings(subject, param_set, rules)
     for rule in rules:
         if param := param_set.find(rule.parameter):
             yield from value_findings(subject, rule, param)
-        elif not param_set.samples:
+        elif rule.parameter == ANY_OTHER or not param_set.samples:
             continue
         elif param_set.open_ended and not rule.admits_anything:
             message = f"{subject.name}: {rule.parameter} may be set at run time; expected {_expected(rule)}"
@@ -40,6 +41,15 @@ def drift_findings(subject: Subject, param_set: ParamSet, rules: list[ParamRule]
         elif not rule.admits(None):
             absence = _explain_absence(param_set, rule.parameter, rules)
             yield absence_finding(subject, rule, absence.place, absence.note)
+
+
+def unruled_findings(subject: Subject, param_set: ParamSet, rules: list[ParamRule]) -> Iterator[Finding]:
+    ruled = {common_name(rule.parameter) for rule in rules}
+    if ANY_OTHER not in ruled:
+        return
+    for name, param in param_set.params.items():
+        if name not in ruled and affects_sampling(name):
+            yield from value_findings(subject, ParamRule(name, None), param)
 
 
 def value_findings(subject: Subject, rule: ParamRule, param: Param) -> Iterator[Finding]:

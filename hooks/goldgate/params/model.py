@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from goldgate.core.findings import Place
 
 COMMON = ("model", "temperature", "top_p", "top_k", "seed", "sampling_n", "max_tokens")
+_RARER = ("min_p", "frequency_penalty", "presence_penalty", "repetition_penalty", "repeat_penalty")
 
 # Each of these is also known in camelCase.
 _SPELLINGS = {
@@ -60,6 +61,11 @@ def is_sampling_key(key: str) -> bool:
     """Whether it spells a common parameter other than the model."""
     name = common_name(key)
     return name in COMMON and name != "model"
+
+
+def affects_sampling(key: str) -> bool:
+    """The same, or one of the rarer parameters."""
+    return is_sampling_key(key) or snake_case(key) in _RARER
 
 
 def snake_case(key: str) -> str:

@@ -69,6 +69,10 @@ class Reading:
         """The keys or columns in which the questions stood, usual names included."""
         self.other_fields: list[str] = []
         """Fields of the same records that read as questions too, and were not taken."""
+        self.lists: list[str] = []
+        """The names of the keys and variables that the records stand under."""
+        self.keys: list[str] = []
+        """The keys that have a value in a sample of the records, those of nested mappings included."""
 
     def add(self, position: Position, own_id: str | int | None, text: str, answer: str | None = None) -> None:
         question_id = len(self.questions) + 1 if own_id is None else own_id

@@ -1,12 +1,10 @@
 """The sections of `goldgate status` about sampling parameters."""
 
 import os
-import posixpath
-from typing import Any
 
 from goldgate.core.errors import InputError
 from goldgate.core.git import Repo
-from goldgate.core.hookconfig import CONFIG, listed_hooks
+from goldgate.core.hookconfig import CONFIG, configured_policy
 from goldgate.core.loading import load_document
 from goldgate.params.bypass import bypasses_per_month
 from goldgate.params.model import COMMON, ParamSet
@@ -38,20 +36,6 @@ def _configured_policy_file(repo: Repo) -> str | None:
         return None
     path = configured_policy(config)
     return repo.file(path) if path else None
-
-
-def configured_policy(config: Any) -> str | None:
-    """The policy that the llm-params hook is given, if it is not the default."""
-    words = []
-    for hook in listed_hooks(config):
-        arguments = hook.settings.get("args")
-        if hook.id != "llm-params" or not isinstance(arguments, list):
-            continue
-        for argument in map(str, arguments):
-            words += argument.split("=", 1) if argument.startswith("--") else [argument]
-    if "--policy" not in words[:-1]:
-        return None
-    return posixpath.normpath(words[words.index("--policy") + 1])
 
 
 def _source_sections(repo: Repo, policy_file: str | None) -> dict[str, list[str]]:

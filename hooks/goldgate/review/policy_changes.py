@@ -3,12 +3,11 @@
 from typing import Any
 
 from goldgate.core.errors import InputError
-from goldgate.core.hookconfig import CONFIG
+from goldgate.core.hookconfig import CONFIG, configured_policy
 from goldgate.core.quoting import show
 from goldgate.lock.changes.change import Change
 from goldgate.params.policy import DEFAULT_POLICY
 from goldgate.params.redact import redact
-from goldgate.review.parameters import configured_policy
 from goldgate.review.snapshot import Snapshot
 
 _Rules = dict[tuple[str, ...], Any]

@@ -6,7 +6,7 @@ from goldgate.core.errors import InputError
 from goldgate.core.findings import Finding, Place
 from goldgate.params.change import TracedFinding
 from goldgate.params.conditions import ParamRule
-from goldgate.params.drift import Subject, absence_finding, value_findings
+from goldgate.params.drift import Subject, absence_finding, unruled_findings, value_findings
 from goldgate.params.ignored import ignored_findings
 from goldgate.params.model_checks import model_findings
 from goldgate.params.policy import Policy
@@ -53,6 +53,9 @@ def _file_findings(policy: Policy, scan: Scan, file: ScannedFile) -> Iterator[Fi
 
 
 def _named_findings(file: ScannedFile, subject: Subject, rules: list[ParamRule]) -> Iterator[Finding]:
+    for site in file.sites:
+        if site.name == subject.name:
+            yield from unruled_findings(subject, site.written_here, rules)
     for rule in rules:
         values = file.values(subject.name, rule.parameter)
         for param in values:
@@ -65,6 +68,7 @@ def _named_findings(file: ScannedFile, subject: Subject, rules: list[ParamRule])
 
 
 def _glob_findings(site: Site, subject: Subject, rules: list[ParamRule]) -> Iterator[Finding]:
+    yield from unruled_findings(subject, site.written_here, rules)
     for rule in rules:
         if param := site.written(rule.parameter):
             yield from value_findings(subject, rule, param)

@@ -136,6 +136,7 @@ def _joined(blocks: list[Block], found: list[Found], tables: Reading, fields: Fi
     reading.skipped = tables.skipped
     reading.found_under = tables.found_under
     reading.other_fields = tables.other_fields
+    reading.keys = tables.keys
     answer_fields = ("answer",) if any(question.answer for question in found) else ()
     all_answer_fields = fields.answers or tuple(dict.fromkeys(tables.fields.answers + answer_fields))
     reading.fields = Fields(fields.questions or tables.fields.questions, all_answer_fields)

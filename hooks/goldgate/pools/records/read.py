@@ -13,6 +13,7 @@ from goldgate.pools.records.ids import Ids
 from goldgate.pools.records.named import in_file_order, texts_under
 from goldgate.pools.records.sections import Section, read_sections
 from goldgate.pools.records.skipped import questions_left_out, records_without_question
+from goldgate.pools.records.surroundings import surroundings
 from goldgate.pools.records.texts import Text
 from goldgate.pools.records.tree import Tree, is_name, prepared
 from goldgate.pools.sentences import are_phrases
@@ -40,6 +41,7 @@ def read_tree(tree: Tree, path: str, fields: Fields) -> Reading:
     reading.fields = Fields(question_fields, fields.answers or answer_fields)
     reading.found_under = list(question_fields or dict.fromkeys(text.field for text in written if text.field))
     reading.other_fields = _other_fields(sections, texts)
+    reading.lists, reading.keys = surroundings(tree, written)
 
     skipped = dict(questions_left_out(sections, texts)) | dict(records_without_question(tree.value, texts))
     for keys in _skipped_in_order(tree, list(skipped), texts):

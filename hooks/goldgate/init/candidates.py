@@ -1,0 +1,118 @@
+"""Reading the files that may be an evaluation set. Most files are passed over by their name or their bytes."""
+
+import re
+from functools import partial
+from os.path import join
+from typing import NamedTuple
+
+from goldgate.core import filetypes, progress
+from goldgate.core.errors import InputError
+from goldgate.core.files import read_bytes
+from goldgate.core.filetypes import FileType, file_type, unpacked_name
+from goldgate.core.parallel import in_processes
+from goldgate.init.words import path_says
+from goldgate.pools.read import parse_pool
+from goldgate.pools.sentences import are_phrases, question_share
+
+CODE = (*filetypes.PARSED_SOURCE, FileType.NOTEBOOK)
+_TEXT_RECORDS = (*filetypes.RECORDS, FileType.YAML, FileType.TOML, FileType.CSV)
+_RECORDS = (*_TEXT_RECORDS, FileType.WORKBOOK, FileType.PARQUET)
+
+_NOT_THE_TEAM_S = re.compile(
+    r"(?:^|/)(?:node_modules|site-packages|vendor|third_party|dist|locales?|i18n|translations|\.[^/]+)/"
+)
+_QUESTION_KEY = re.compile(
+    rb"(?i)question|query|user_input|ground.?truth|expected|pregunta|pergunta|pytanie|pertanyaan|frage"
+    + "|質問|问题|질문".encode()
+)
+_EVALUATES = re.compile(
+    rb"(?i)ground_?truth|expected_?(?:answer|output|response)|create_examples|LLMTestCase|"
+    rb"(?:eval\w*|golden|test|benchmark)_?(?:questions|queries|cases|set|data)"
+)
+_QUESTION_MARK = re.compile(rb"\w\?\W|" + "？|か。|ください".encode())
+
+_LARGEST_FILE = 32 << 20
+_LARGEST_UNNAMED = 2 << 20
+"""For a file whose path says nothing of evaluation."""
+_HEAD = 1 << 14
+_FILES_PER_TASK = 100
+
+
+class Candidate(NamedTuple):
+    name: str
+    questions: list[str]
+    has_answers: bool
+    lists: list[str]
+    """The keys or variables that hold its records."""
+    keys: list[str]
+    asking: float
+    """The share of its texts that read as questions."""
+    evaluates: bool
+    """It is code that has the words of an evaluation."""
+
+
+class Unreadable(NamedTuple):
+    """A file that is named as a set, and yields no question."""
+
+    name: str
+    cause: str
+
+
+def read_candidates(root: str, names: list[str]) -> list[Candidate | Unreadable]:
+    names = [name for name in names if _may_hold_a_set(name)]
+    tasks = [names[start : start + _FILES_PER_TASK] for start in range(0, len(names), _FILES_PER_TASK)]
+    found = []
+    for done, results in enumerate(in_processes(partial(_read_all, root), tasks)):
+        progress.announce("looking for evaluation sets", done, len(tasks))
+        found += results
+    return found
+
+
+def _may_hold_a_set(name: str) -> bool:
+    kind = file_type(unpacked_name(name))
+    if _NOT_THE_TEAM_S.search(name):
+        return False
+    if kind not in filetypes.PROSE:
+        return kind in _RECORDS or kind in CODE
+    # Any page has lines and lists, so its name has to tell.
+    own, folders = path_says(name)
+    return not own.about and (own.evaluation or own.questions or folders.evaluation or (own.test and own.a_set))
+
+
+def _read_all(root: str, names: list[str]) -> list[Candidate | Unreadable]:
+    return [found for name in names if (found := _read(root, name))]
+
+
+def _read(root: str, name: str) -> Candidate | Unreadable | None:
+    own, folders = path_says(name)
+    is_in_place = own.evaluation or folders.evaluation
+    is_code = file_type(name) in CODE
+    try:
+        data = read_bytes(join(root, name), name, _LARGEST_FILE if is_in_place or own.test else _LARGEST_UNNAMED)
+        evaluates = is_code and _EVALUATES.search(data) is not None
+        if not data or not (is_in_place or _is_worth_parsing(name, data, evaluates)):
+            return None
+        reading = parse_pool(data, name)
+    except InputError as error:
+        is_named_as_a_set = is_in_place and own.a_set and not (own.results or folders.results or is_code)
+        return Unreadable(name, error.cause) if is_named_as_a_set else None
+
+    texts = [question.text for question in reading.questions]
+    if not are_phrases(texts):
+        return None
+    has_answers = any(question.answer for question in reading.questions)
+    return Candidate(name, texts, has_answers, reading.lists, reading.keys, question_share(texts), evaluates)
+
+
+def _is_worth_parsing(name: str, data: bytes, evaluates: bool) -> bool:
+    own, _ = path_says(name)
+    if file_type(name) in CODE:
+        return own.questions or (evaluates and _has_question_marks(data))
+    if file_type(name) not in _TEXT_RECORDS or own.questions or own.test:
+        return True
+    head = data[:_HEAD].replace(b"\0", b"")
+    return _QUESTION_KEY.search(head) is not None or _has_question_marks(head)
+
+
+def _has_question_marks(data: bytes) -> bool:
+    return len(_QUESTION_MARK.findall(data)) > 1

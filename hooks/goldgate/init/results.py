@@ -1,0 +1,99 @@
+"""Globs for the results of a run, wide enough for the next run's and narrow enough to cover nothing else."""
+
+import glob
+import posixpath
+import re
+import string
+from collections.abc import Collection, Iterable, Iterator
+
+from goldgate.core import filetypes
+from goldgate.core.filetypes import FileType, file_type, unpacked_name
+from goldgate.core.globs import glob_covers
+from goldgate.core.paths import nfc, parents
+from goldgate.init.words import path_says, results_word, says
+
+_NEVER_RESULTS = (*filetypes.SOURCE_CODE, FileType.PROMPTY, FileType.DOTPROMPT)
+_PRINTED = (FileType.PDF, FileType.WORD, FileType.SLIDES)
+
+
+def is_named_as_results(name: str) -> bool:
+    """An annual report or a decision log is a document, unless the path speaks of an evaluation too."""
+    own, folders = path_says(name)
+    kind = file_type(name)
+    if kind in _NEVER_RESULTS or not (own.results or folders.results):
+        return False
+    if own.evaluation or own.test or folders.evaluation or folders.test or "result" in name.lower():
+        return True
+    return kind not in _PRINTED and (folders.results or kind is not FileType.MARKDOWN)
+
+
+class ResultGlobs:
+    def __init__(self, tracked: Collection[str], results: Collection[str], kept_out: Collection[str]) -> None:
+        """No glob covers source code, a prompt file, or one of ``kept_out``."""
+        self._results = set(results)
+        self._unfit_folders: set[str] = set()
+        self._by_folder: dict[str, list[str]] = {}
+        self._kept_out = set(kept_out)
+        for name in tracked:
+            self._by_folder.setdefault(posixpath.dirname(name), []).append(name)
+            if name in self._kept_out or file_type(name) in _NEVER_RESULTS:
+                self._unfit_folders.update(parents(name))
+
+    def covering(self, names: Iterable[str]) -> dict[str, list[str]]:
+        """Each glob, with the names that it is for."""
+        globs: dict[str, list[str]] = {}
+        for name in sorted(names):
+            known = next((pattern for pattern in reversed(globs) if glob_covers(pattern, nfc(name))), None)
+            globs.setdefault(known or nfc(self._glob_for(name)), []).append(name)
+        return globs
+
+    def _glob_for(self, name: str) -> str:
+        named = [folder for folder in parents(name) if says(posixpath.basename(folder)).results]
+        for folder in reversed(named):
+            if folder not in self._unfit_folders:
+                return self._with_later_runs(folder)
+        folder = posixpath.dirname(name)
+        for pattern in _patterns_for(name, is_in_results=bool(named)):
+            if all(self._may_be_covered(other) for other in self._by_folder[folder] if glob_covers(pattern, other)):
+                return pattern
+        return glob.escape(name)
+
+    def _with_later_runs(self, folder: str) -> str:
+        """The next run's folder has another date or number, so the name is cut before that."""
+        parent, own = posixpath.split(folder)
+        start = _before_numbers(own)
+        siblings = [unfit for unfit in self._unfit_folders if unfit.startswith(posixpath.join(parent, start))]
+        if start != own and says(start).results and not siblings:
+            own = f"{glob.escape(start)}*"
+        else:
+            own = glob.escape(own)
+        return posixpath.join(_any_number(parent), own, "**")
+
+    def _may_be_covered(self, name: str) -> bool:
+        return name in self._results or (is_named_as_results(name) and name not in self._kept_out)
+
+
+def _patterns_for(name: str, is_in_results: bool) -> Iterator[str]:
+    """From the widest to the narrowest."""
+    folder, base_name = posixpath.split(name)
+    stem = posixpath.splitext(unpacked_name(base_name))[0]
+    suffix = glob.escape(base_name[len(stem) :])
+    stems = ["*"] if is_in_results else []
+    if word := results_word(stem):
+        start = stem.index(word)
+        separator = stem[start - 1 : start].strip(string.ascii_letters + string.digits)
+        stems.append(f"*{glob.escape(separator + word)}*" if start else f"{glob.escape(word)}*")
+    if beginning := _before_numbers(stem):
+        stems.append(f"{glob.escape(beginning)}*")
+    stems.append(_any_number(stem))
+    for pattern in stems:
+        yield posixpath.join(_any_number(folder), pattern + suffix)
+
+
+def _before_numbers(name: str) -> str:
+    return re.split(r"[-_ .]?\d", name, maxsplit=1)[0]
+
+
+def _any_number(path: str) -> str:
+    """A date or a time in a path stands for any."""
+    return re.sub(r"\d{4}[-\d_T:.Z]*\d", "*", glob.escape(path))

@@ -1,0 +1,135 @@
+"""Choosing the evaluation sets among the files that have questions. A wrong freeze costs more than a listed miss."""
+
+import posixpath
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from rapidfuzz import fuzz, process
+
+from goldgate.core import filetypes
+from goldgate.core.filetypes import file_type
+from goldgate.core.quoting import count
+from goldgate.init.candidates import CODE, Candidate, Unreadable, read_candidates
+from goldgate.init.loaders import Loaders
+from goldgate.init.roles import Role, Verdict, has_expectations, judge, may_hold_a_run
+from goldgate.init.words import path_says
+
+_SAMPLE = 30
+_SAME_QUESTION = 85
+_SHARE_OF_A_COPY = 0.8
+_SHARE_OF_A_BACKUP = 0.5
+
+
+class Offer(NamedTuple):
+    name: str
+    size: str
+    reason: str
+    is_copy: bool = False
+    """It is a backup or an export of another set."""
+
+
+class Sets(NamedTuple):
+    chosen: list[Offer]
+    unsure: list[Offer]
+    """Copies of the chosen ones included."""
+    unreadable: list[Unreadable]
+    roles: dict[str, Role]
+
+
+def find_sets(root: str, tracked: list[str], names: list[str], pools: Collection[str]) -> Sets:
+    """Look among ``names``. ``pools`` are those that are pools already, or will be for another reason."""
+    found = read_candidates(root, list(dict.fromkeys([*names, *pools])))
+    candidates = [file for file in found if isinstance(file, Candidate)]
+    data_files = [file.name for file in candidates if file_type(file.name) not in CODE]
+    loaders = Loaders(root, tracked, sorted(data_files, key=lambda name: any(says.results for says in path_says(name))))
+    verdicts = {file.name: judge(file, loaders) for file in candidates}
+
+    live = [file for file in candidates if file.name in pools]
+    offered = [file for file in candidates if verdicts[file.name].role in (Role.SET, Role.LIKELY, Role.UNSURE)]
+    offered = [file for file in offered if file.name not in pools]
+    offered.sort(key=lambda file: _version(file.name), reverse=True)
+    offered.sort(key=lambda file: _preference(file, verdicts[file.name], loaders))
+
+    roles = {name: verdict.role for name, verdict in verdicts.items()}
+    chosen = []
+    unsure = []
+    for file in offered:
+        verdict = verdicts[file.name]
+        has_a_set = bool(live or pools)
+        is_code = file_type(file.name) in CODE
+        original = _original_of(file, live)
+        if original and not is_code and may_hold_a_run(file) and not may_hold_a_run(original):
+            roles[file.name] = Role.RESULTS
+        elif original and not _is_a_set_of_its_own(file, verdict, original):
+            unsure.append(Offer(file.name, _size(file), f"a near copy of {original.name}", is_copy=True))
+        elif has_a_set and _is_backup(file):
+            unsure.append(Offer(file.name, _size(file), "its name says backup", is_copy=True))
+        elif verdict.role is Role.SET or (verdict.role is Role.LIKELY and not has_a_set):
+            chosen.append(Offer(file.name, _size(file), verdict.reason))
+            live.append(file)
+        elif not (has_a_set and is_code and verdict.role is Role.UNSURE):
+            unsure.append(Offer(file.name, _size(file), verdict.reason))
+
+    unreadable = [file for file in found if isinstance(file, Unreadable) and file.name not in pools]
+    return Sets(sorted(chosen), sorted(unsure, key=lambda offer: offer.is_copy), unreadable, roles)
+
+
+def _preference(file: Candidate, verdict: Verdict, loaders: Loaders) -> tuple[int, ...]:
+    """Of two files with the same questions, the earlier is the live one."""
+    own, folders = path_says(file.name)
+    return (
+        _is_backup(file),
+        verdict.role.value,
+        file_type(file.name) in (*CODE, *filetypes.PROSE),
+        not (own.evaluation or folders.evaluation),
+        not loaders.is_loaded(file.name),
+        not (file.has_answers or has_expectations(file)),
+        -len(file.questions),
+    )
+
+
+def _version(name: str) -> list[int]:
+    return [int(number) for number in re.findall(r"(?<![A-Za-uw-z\d])\d{1,14}", name)]
+
+
+def _is_backup(file: Candidate) -> bool:
+    return any(says.backup for says in path_says(file.name))
+
+
+def _is_a_set_of_its_own(file: Candidate, verdict: Verdict, original: Candidate) -> bool:
+    """Two evaluations may share their questions. A backup or an export shares its name too."""
+    shorter, longer = sorted((_first_words(file.name), _first_words(original.name)), key=len)
+    is_named_as_a_set = verdict.role is Role.SET and path_says(file.name).name.a_set
+    return is_named_as_a_set and not _is_backup(file) and not longer.startswith(shorter)
+
+
+def _first_words(name: str) -> str:
+    """Its base name, up to a version, a number or a suffix."""
+    return re.split(r"[-_ ]?v?\d|\.| \(", posixpath.basename(name).lower(), maxsplit=1)[0]
+
+
+def _original_of(file: Candidate, live: list[Candidate]) -> Candidate | None:
+    """The live set that has most of its questions, perhaps with small edits."""
+    sample = file.questions[:: len(file.questions) // _SAMPLE + 1]
+    enough = len(sample) * (_SHARE_OF_A_BACKUP if _is_backup(file) else _SHARE_OF_A_COPY)
+    for other in live:
+        misses = 0
+        for question in sample:
+            misses += not _has(other.questions, question)
+            if len(sample) - misses < enough:
+                break
+        else:
+            return other
+    return None
+
+
+def _has(questions: list[str], question: str) -> bool:
+    """Questions on one template are alike too, but differ in their numbers."""
+    nearest = process.extractOne(question, questions, scorer=fuzz.ratio, score_cutoff=_SAME_QUESTION)
+    return nearest is not None and re.findall(r"\d+", nearest[0]) == re.findall(r"\d+", question)
+
+
+def _size(file: Candidate) -> str:
+    size = count(len(file.questions), "question")
+    return f"{size} with answers" if file.has_answers else size

@@ -1,0 +1,87 @@
+"""Today's uses of the questions, sorted into results, copies of a set, and those that the team should read."""
+
+import glob
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from goldgate.core.filetypes import file_type
+from goldgate.core.git import Repo
+from goldgate.core.paths import nfc
+from goldgate.init.candidates import CODE
+from goldgate.init.results import ResultGlobs, is_named_as_results
+from goldgate.init.roles import Role
+from goldgate.init.sets import Sets
+from goldgate.init.words import path_says
+from goldgate.leak.allow import allow_glob, allow_uses
+from goldgate.leak.match.guarded import Kind
+from goldgate.leak.search import ScannedFile
+from goldgate.leak.uses import Use, find_uses_of, golden_questions
+from goldgate.lock.lockfile import Lock
+
+_REASON = "in use before goldgate init"
+
+
+class Spent(NamedTuple):
+    questions: int = 0
+    """How many the pools have."""
+    findings: Collection[Use] = ()
+    """In prompts, source, corpora and the like."""
+    results: Sequence[str] = ()
+    result_globs: Sequence[str] = ()
+    copies: Sequence[str] = ()
+    """The backups and exports of a set."""
+    pairs: Collection[Use] = ()
+    """The uses that are allowed one by one."""
+    files: Collection[ScannedFile] = ()
+
+    @property
+    def needs_allowances(self) -> bool:
+        return bool(self.result_globs or self.copies or self.pairs)
+
+    def allow_in(self, lock: Lock) -> None:
+        for pattern in self.result_globs:
+            allow_glob(lock, pattern, "results of evaluation runs")
+        for name in self.copies:
+            allow_glob(lock, nfc(glob.escape(name)), "a copy of an evaluation set")
+        allow_uses(lock, self.pairs, _REASON)
+
+
+def find_spent(repo: Repo, lock: Lock, pools: Collection[str], sets: Sets, never_run: Collection[str]) -> Spent:
+    """A pool of ``never_run`` declares itself Golden, so a new log with its questions is no result but a use."""
+    if not pools:
+        return Spent()
+    search = find_uses_of(repo, lock, pools)
+    used_in = {use.place.path for use in search.uses}
+    copies = {offer.name for offer in sets.unsure if offer.is_copy and _is_data(offer.name, sets)} & used_in
+    # A corpus of reports has the answers, and no question.
+    asked_in = {use.place.path for use in search.uses if use.kind is not Kind.ANSWER}
+    results = {name for name in asked_in - copies if _is_results(name, sets, lock)}
+
+    by_pair = {use.place.path for use in search.uses if use.question.pool in never_run}
+    corpus = [name for name, role in sets.roles.items() if role is Role.CORPUS]
+    patterns = ResultGlobs(repo.tracked(), results, [*lock.files, *corpus, *(used_in - results - copies)])
+
+    expected = results | copies
+    paths = {nfc(pool) for pool in pools}
+    return Spent(
+        questions=len({question.sha256 for question in golden_questions(repo, lock) if question.pool in paths}),
+        findings=[use for use in search.uses if use.place.path not in expected],
+        results=sorted(results),
+        result_globs=list(patterns.covering(results - by_pair)),
+        copies=sorted(copies - by_pair),
+        pairs=[use for use in search.uses if use.place.path in by_pair or use.place.path not in expected],
+        files=search.files,
+    )
+
+
+def _is_data(name: str, sets: Sets) -> bool:
+    """Code that repeats a set may as well be a prompt, and a file with no sign of evaluation the corpus."""
+    is_backup = any(says.backup for says in path_says(name))
+    return file_type(name) not in CODE and (is_backup or sets.roles[name] is not Role.UNSURE)
+
+
+def _is_results(name: str, sets: Sets, lock: Lock) -> bool:
+    role = sets.roles.get(name)
+    if nfc(name) in lock.files or role is Role.CORPUS:
+        return False
+    return role is Role.RESULTS or is_named_as_results(name)

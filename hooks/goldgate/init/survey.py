@@ -1,0 +1,66 @@
+"""Looking through the tracked files for what there is to guard."""
+
+import os
+from typing import NamedTuple
+
+from goldgate.core import limits, progress
+from goldgate.core.errors import GoldgateError
+from goldgate.core.files import read_if_present
+from goldgate.core.git import Repo
+from goldgate.core.hookconfig import CONFIG
+from goldgate.core.paths import is_under
+from goldgate.core.text import decode
+from goldgate.init.assets import Assets, find_assets, undecided
+from goldgate.init.config import Config
+from goldgate.init.policy import Draft, draft_policy
+from goldgate.init.resume import Start, starting_lock
+from goldgate.init.roles import Role
+from goldgate.init.runs import RunFiles, find_run_files
+from goldgate.init.sets import Sets, find_sets
+
+
+class Survey(NamedTuple):
+    start: Start
+    assets: Assets
+    sets: Sets
+    runs: RunFiles
+    draft: Draft
+
+
+def survey(repo: Repo, scope: list[str]) -> Survey:
+    """``scope`` holds the files and folders to look in; all, if it is empty."""
+
+    def is_in_scope(name: str) -> bool:
+        return not scope or any(is_under(name, path) for path in scope)
+
+    progress.announce("looking through the tracked files")
+    index = repo.index()
+    present = [entry for entry in index if entry.is_clean_file and os.path.isfile(repo.file(entry.name))]
+    tracked = [file.name for file in present]
+    for path in scope:
+        if not any(is_under(name, path) for name in tracked):
+            raise GoldgateError(f"git tracks no file at {path}", "init looks only at those: `git add` it first.")
+    files = [file for file in present if is_in_scope(file.name)]
+    config = read_config(repo)
+    start = starting_lock(repo, is_guarded=config.has("golden-lock"))
+
+    assets = find_assets(repo, start.lock, index, files)
+    runs = find_run_files(repo, [file.name for file in files])
+    taken = {*runs.names, *assets.pools}
+    names = [name for name in undecided(start.lock, files) if name not in taken]
+    pools = {*assets.pools, *start.lock.pools, *dict(start.former_pools)}
+    sets = find_sets(repo.root, tracked, names, pools.intersection(tracked))
+    for name in list(assets.pools):
+        if sets.roles.get(name) is Role.RESULTS and name not in assets.declared:
+            del assets.pools[name]
+
+    draft = draft_policy(repo, tracked, scope, is_in_scope, config.policy)
+    return Survey(start, assets, sets, runs, draft)
+
+
+def config_bytes(repo: Repo) -> bytes:
+    return read_if_present(repo.file(CONFIG), CONFIG, limits.JSON_BYTES) or b""
+
+
+def read_config(repo: Repo) -> Config:
+    return Config(decode(config_bytes(repo), CONFIG))
