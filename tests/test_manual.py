@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 import shlex
 import sys
 
@@ -32,12 +33,12 @@ def commands(page):
 @pytest.mark.xdist_group("installed")
 @pytest.mark.parametrize("page", ["README.md", "README.ja.md"])
 def test_the_quick_starts(repo, source, page):
-    repo.copy_in(PROJECT / "examples", ".")
+    repo.copy_in(PROJECT / "examples/helpdesk", ".")
     repo.commit()
     for command in commands(page):
         origin = ["--repo", source.root.as_uri(), "--rev", "v0.1.0"] if "init" in command else []
         repo.ok(*command, *origin)
-    assert repo.ok("pre-commit", "run", "--all-files").stdout.count("Passed") == 4
+    assert repo.ok("pre-commit", "run", "--all-files").stdout.count("Passed") == 3
 
 
 def test_the_readme_s_development_commands_exist(repo):
@@ -46,10 +47,14 @@ def test_the_readme_s_development_commands_exist(repo):
     assert {"demo", "test"} <= set(tasks) and all(f"dev.py {task} " in usage for task in tasks)
 
 
-def test_the_readme_s_failure_is_what_is_printed(examples):
-    path = "examples/golden/documents/markdown/library.md"
-    examples.write(path, examples.read(path).replace("10冊", "20冊"))
-    assert [examples.run("golden-lock").stdout] == blocks("README.md", "text")
+@pytest.mark.parametrize("page", ["README.md", "README.ja.md"])
+def test_the_readme_s_plan_and_failures_are_what_is_printed(repo, page):
+    plan, failures = blocks(page, "text")
+    repo.copy_in(PROJECT / "examples/helpdesk", ".")
+    repo.commit()
+    assert repo.ok("goldgate", "init", "--yes", "--repo", "url", "--rev", "v1").stdout.startswith(plan)
+    runpy.run_path(str(PROJECT / "scripts/demo.py"))["make_mistakes"](repo.root)
+    assert "".join(repo.run(hook).stdout for hook in ("golden-leak", "golden-lock", "llm-params")) == failures
 
 
 def test_the_report_s_commands(examples):

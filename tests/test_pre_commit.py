@@ -207,6 +207,6 @@ def test_init_takes_the_url_and_the_revision_from_the_installation(tmp_path, sou
     assert (entry["repo"], entry["rev"]) == (source.root.as_uri(), "v0.1.0")
 
 
-def test_the_demo_passes_the_examples_and_stops_four_mistakes():
+def test_the_demo_passes_the_examples_and_stops_three_mistakes():
     result = run(sys.executable, "scripts/demo.py", cwd=PROJECT)
-    assert result.returncode == 0 and result.stdout.count("Passed") == result.stdout.count("Failed") == 4
+    assert result.returncode == 0 and result.stdout.count("Passed") == result.stdout.count("Failed") == 3

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+from unittest.mock import ANY
 
 import pytest
 import yaml
@@ -46,7 +47,12 @@ def test_what_it_finds_and_writes(existing):
     said = existing.ok("goldgate", "init", "--yes", *ORIGIN).stdout
     assert all(
         words in said
-        for words in ('its status is "Frozen (v1)"', "logs/old.md:1:1: Q1", "broken.prompt:2:", "broken.json")
+        for words in (
+            'its status is "Frozen (v1)"',
+            "results and logs (1 file): logs/old.md",
+            "broken.prompt:2:",
+            "broken.json",
+        )
     )
     lock = json.loads(existing.read("golden.lock"))
     assert {path: "questions" in entry for path, entry in lock["files"].items()} == {
@@ -58,8 +64,9 @@ def test_what_it_finds_and_writes(existing):
     assert list(lock["sets"]) == ["data/golden"]
     assert json.loads(existing.read("llm/llm_params_policy.json")) == {
         "version": 1,
-        "gates": {"triage": {"temperature": 0, "seed": None, "sampling_n": 1}},
-        "files": {"a.prompty": {"top_p": 0.9}},
+        "scan": {"include": ["**"], "exclude": [ANY, ANY, ANY, "broken.prompt"]},
+        "gates": {"triage": {"temperature": 0, "sampling_n": 1, "*": None}},
+        "files": {"a.prompty": {"temperature": {"required": False}, "top_p": 0.9, "*": None}},
     }
     hooks = [
         {
@@ -183,8 +190,8 @@ def test_status_shows_it_all_and_marks_what_is_stale(existing):
         "  docs/pool.md  question pool, 1 question",
         "  data/golden/  closed set, 1 file",
         "  other/golden/ids.json",
-        "Retired:",
-        "  docs/rules.md  replaced",
+        "Retired, amended and moved:",
+        f"  {json.loads(existing.read('golden.lock'))['retired'][0]['date']}  docs/rules.md  retired: replaced",
         "Allowed:",
         "  (stale) src/**  any question: once",
         "  logs/old.md  Q1: in use before goldgate init",
@@ -192,6 +199,7 @@ def test_status_shows_it_all_and_marks_what_is_stale(existing):
         "  triage  temperature=0 sampling_n=1",
         "Prompt files:",
         '  a.prompty  temperature="${env:T}" top_p=0.9',
+        "Sites: none",
         "Bypasses with [skip-llm-audit]: none",
     ]
     existing.git("rm", "logs/old.md")

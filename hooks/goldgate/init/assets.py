@@ -56,7 +56,7 @@ def find_assets(repo: Repo, lock: Lock, index: Index, files: list[IndexEntry]) -
         _add_golden_folder(to_freeze, folder, index, undecided=declarations.keys())
 
     assets = Assets(dict(sorted(to_freeze.items())), pools={}, declared=[])
-    frozen = [name for name in declarations if assets.include(name)] + _unmarked(lock, files)
+    frozen = [name for name in declarations if assets.include(name)] + unmarked(lock, files)
     for name in frozen:
         declaration = declarations[name] if name in declarations else _declaration(repo, name)
         if questions := _pool_questions(repo, name, declaration):
@@ -67,7 +67,7 @@ def find_assets(repo: Repo, lock: Lock, index: Index, files: list[IndexEntry]) -
     return assets
 
 
-def _unmarked(lock: Lock, files: list[IndexEntry]) -> list[str]:
+def unmarked(lock: Lock, files: list[IndexEntry]) -> list[str]:
     """The frozen files that are no pools. One that was retired before may have lost its mark on purpose."""
     decided = {*lock.pools, *(retirement.path for retirement in lock.retired)}
     return [file.name for file in files if file.path in lock.files and file.path not in decided]

@@ -10,6 +10,7 @@ from goldgate.core.errors import InputError
 from goldgate.core.files import read_bytes
 from goldgate.core.filetypes import FileType, file_type, unpacked_name
 from goldgate.core.parallel import in_processes
+from goldgate.init.results import is_named_as_results
 from goldgate.init.words import path_says
 from goldgate.pools.read import parse_pool
 from goldgate.pools.sentences import are_phrases, question_share
@@ -72,10 +73,14 @@ def _may_hold_a_set(name: str) -> bool:
     kind = file_type(unpacked_name(name))
     if _NOT_THE_TEAM_S.search(name):
         return False
-    if kind not in filetypes.PROSE:
-        return kind in _RECORDS or kind in CODE
-    # Any page has lines and lists, so its name has to tell.
+    if kind in CODE:
+        return True
     own, folders = path_says(name)
+    if is_named_as_results(name) and (own.results or not own.a_set):
+        return False
+    if kind not in filetypes.PROSE:
+        return kind in _RECORDS
+    # Any page has lines and lists, so its name has to tell.
     return not own.about and (own.evaluation or own.questions or folders.evaluation or (own.test and own.a_set))
 
 

@@ -1,9 +1,10 @@
 """Adding to a policy's text, and leaving the rest of it as it is written."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from goldgate.core.document import Keys
 from goldgate.core.jsondoc import parse_json
 
 
@@ -17,10 +18,17 @@ def with_section(text: str, path: str, section: str, members: Mapping[str, Any])
     return _appended(text, parse_json(text, path).span((section,)), lines, indent="  ")
 
 
-def _appended(text: str, mapping: range, lines: list[str], indent: str) -> str:
-    closing = mapping.stop - 1
+def with_items(text: str, path: str, keys: Keys, items: Sequence[str]) -> str:
+    """Append these strings to the list at ``keys``."""
+    if not items:
+        return text
+    return _appended(text, parse_json(text, path).span(keys), [_as_json(item) for item in items], "  " * len(keys))
+
+
+def _appended(text: str, container: range, lines: list[str], indent: str) -> str:
+    closing = container.stop - 1
     before = text[:closing].rstrip()
-    comma = "" if len(before) == mapping.start + 1 else ","
+    comma = "" if len(before) == container.start + 1 else ","
     added = ",".join(f"\n{indent}  {line}" for line in lines)
     return f"{before}{comma}{added}\n{indent}{text[closing:]}"
 

@@ -10,10 +10,11 @@ from goldgate.core import filetypes, limits
 from goldgate.core.files import may_be_file, read_if_present
 from goldgate.core.filetypes import FileType, file_type
 from goldgate.core.git import Repo
+from goldgate.core.globs import glob_match
 from goldgate.core.jsondoc import parse_json
 from goldgate.core.text import decode, with_line_endings_of
 from goldgate.init.draft import Rules, rules_for_sets, rules_for_site
-from goldgate.init.jsonedit import with_section
+from goldgate.init.jsonedit import with_items, with_section
 from goldgate.init.results import ResultGlobs, is_named_as_results
 from goldgate.params.policy import DEFAULT_POLICY, Policy
 from goldgate.params.sites.check import unknown_sites
@@ -50,12 +51,15 @@ def draft_policy(
         return Draft(path, exists=True)
     text = _EMPTY if before is None else decode(before, path)
 
-    policy = Policy(parse_json(text, path))
-    if policy.scan:
-        files = scan_for_policy(repo.root, repo, policy)
+    is_file = set(tracked).__contains__
+    include = [glob.escape(name) if is_file(name) else f"{glob.escape(name)}/**" for name in scope]
+    if scan := Policy(parse_json(text, path)).scan:
+        beyond = [pattern for pattern in include if not any(glob_match(known, pattern) for known in scan.include)]
+        text = with_items(text, path, ("scan", "include"), beyond)
+        files = scan_for_policy(repo.root, repo, Policy(parse_json(text, path)))
     else:
-        text, files = _with_scan(repo, text, path, tracked, scope)
-        policy = Policy(parse_json(text, path))
+        text, files = _with_scan(repo, text, path, tracked, include or ["**"])
+    policy = Policy(parse_json(text, path))
     files = [file for file in files if is_in_scope(file.path)]
 
     gates, unreadable = _new_gates(repo, policy, list(filter(is_in_scope, tracked)))
@@ -68,10 +72,10 @@ def draft_policy(
     return Draft(path, before is not None, with_line_endings_of(before or b"", text), entries, unreadable)
 
 
-def _with_scan(repo: Repo, text: str, path: str, tracked: list[str], scope: list[str]) -> tuple[str, list[ScannedFile]]:
+def _with_scan(
+    repo: Repo, text: str, path: str, tracked: list[str], include: list[str]
+) -> tuple[str, list[ScannedFile]]:
     """Scan all but the tests, and then leave out the saved results and the files that do not parse."""
-    is_file = set(tracked).__contains__
-    include = [glob.escape(name) if is_file(name) else f"{glob.escape(name)}/**" for name in scope] or ["**"]
     trial = with_section(text, path, "scan", {"include": include, "exclude": _TESTS})
     files = scan_for_policy(repo.root, repo, Policy(parse_json(trial, path)))
     files = [file for file in files if file.sites or file.errors]

@@ -12,6 +12,7 @@ from goldgate.core.filetypes import file_type
 from goldgate.core.quoting import count
 from goldgate.init.candidates import CODE, Candidate, Unreadable, read_candidates
 from goldgate.init.loaders import Loaders
+from goldgate.init.results import is_named_as_results
 from goldgate.init.roles import Role, Verdict, has_expectations, judge, may_hold_a_run
 from goldgate.init.words import path_says
 
@@ -36,13 +37,17 @@ class Sets(NamedTuple):
     unreadable: list[Unreadable]
     roles: dict[str, Role]
 
+    def is_results(self, name: str) -> bool:
+        role = self.roles.get(name)
+        return role is Role.RESULTS or (role is not Role.CORPUS and is_named_as_results(name))
+
 
 def find_sets(root: str, tracked: list[str], names: list[str], pools: Collection[str]) -> Sets:
     """Look among ``names``. ``pools`` are those that are pools already, or will be for another reason."""
     found = read_candidates(root, list(dict.fromkeys([*names, *pools])))
     candidates = [file for file in found if isinstance(file, Candidate)]
     data_files = [file.name for file in candidates if file_type(file.name) not in CODE]
-    loaders = Loaders(root, tracked, sorted(data_files, key=lambda name: any(says.results for says in path_says(name))))
+    loaders = Loaders(root, tracked, data_files)
     verdicts = {file.name: judge(file, loaders) for file in candidates}
 
     live = [file for file in candidates if file.name in pools]

@@ -8,14 +8,14 @@ from goldgate.core.filetypes import file_type
 from goldgate.core.git import Repo
 from goldgate.core.paths import nfc
 from goldgate.init.candidates import CODE
-from goldgate.init.results import ResultGlobs, is_named_as_results
+from goldgate.init.results import ResultGlobs
 from goldgate.init.roles import Role
 from goldgate.init.sets import Sets
 from goldgate.init.words import path_says
 from goldgate.leak.allow import allow_glob, allow_uses
 from goldgate.leak.match.guarded import Kind
 from goldgate.leak.search import ScannedFile
-from goldgate.leak.uses import Use, find_uses_of, golden_questions
+from goldgate.leak.uses import Use, find_uses_of, golden_questions, on_disk
 from goldgate.lock.lockfile import Lock
 
 _REASON = "in use before goldgate init"
@@ -50,38 +50,48 @@ def find_spent(repo: Repo, lock: Lock, pools: Collection[str], sets: Sets, never
     """A pool of ``never_run`` declares itself Golden, so a new log with its questions is no result but a use."""
     if not pools:
         return Spent()
-    search = find_uses_of(repo, lock, pools)
+    tracked = on_disk(repo, repo.tracked())
+    copies = {offer.name for offer in sets.unsure if offer.is_copy and _is_data(offer.name, sets)}
+    results = {name for name in tracked if sets.is_results(name) and nfc(name) not in lock.files} - copies
+    search = find_uses_of(repo, lock, pools, [name for name in tracked if name not in results])
     used_in = {use.place.path for use in search.uses}
-    copies = {offer.name for offer in sets.unsure if offer.is_copy and _is_data(offer.name, sets)} & used_in
-    # A corpus of reports has the answers, and no question.
-    asked_in = {use.place.path for use in search.uses if use.kind is not Kind.ANSWER}
-    results = {name for name in asked_in - copies if _is_results(name, sets, lock)}
+    uses = list(search.uses)
+    files = list(search.files)
 
-    by_pair = {use.place.path for use in search.uses if use.question.pool in never_run}
     corpus = [name for name, role in sets.roles.items() if role is Role.CORPUS]
-    patterns = ResultGlobs(repo.tracked(), results, [*lock.files, *corpus, *(used_in - results - copies)])
+    groups = ResultGlobs(tracked, results, [*lock.files, *corpus, *(used_in - copies)]).covering(results)
+    # Results repeat every question, which is slow to search. One file is enough to show that for its whole glob.
+    samples = [] if never_run else [names[0] for names in groups.values()]
+    with_questions = _with_questions(find_uses_of(repo, lock, pools, samples).uses)
+    rest = [name for names in groups.values() if names[0] not in with_questions for name in names]
+    search = find_uses_of(repo, lock, pools, rest)
+    uses += search.uses
+    files += search.files
 
-    expected = results | copies
+    with_questions |= _with_questions(search.uses)
+    by_pair = {use.place.path for use in uses if use.question.pool in never_run}
+    globs = [pattern for pattern, names in groups.items() if (with_questions - by_pair).intersection(names)]
+    copies = (copies & used_in) - by_pair
+    covered = {name for pattern in globs for name in groups[pattern]}
+    pairs = [use for use in uses if use.place.path not in covered and use.place.path not in copies]
     paths = {nfc(pool) for pool in pools}
     return Spent(
         questions=len({question.sha256 for question in golden_questions(repo, lock) if question.pool in paths}),
-        findings=[use for use in search.uses if use.place.path not in expected],
-        results=sorted(results),
-        result_globs=list(patterns.covering(results - by_pair)),
-        copies=sorted(copies - by_pair),
-        pairs=[use for use in search.uses if use.place.path in by_pair or use.place.path not in expected],
-        files=search.files,
+        findings=[use for use in pairs if use.place.path not in with_questions],
+        results=sorted(covered | with_questions),
+        result_globs=globs,
+        copies=sorted(copies),
+        pairs=pairs,
+        files=[file for file in files if file.name not in covered],
     )
+
+
+def _with_questions(uses: list[Use]) -> set[str]:
+    """A corpus of reports has the answers, and no question."""
+    return {use.place.path for use in uses if use.kind is not Kind.ANSWER}
 
 
 def _is_data(name: str, sets: Sets) -> bool:
     """Code that repeats a set may as well be a prompt, and a file with no sign of evaluation the corpus."""
     is_backup = any(says.backup for says in path_says(name))
     return file_type(name) not in CODE and (is_backup or sets.roles[name] is not Role.UNSURE)
-
-
-def _is_results(name: str, sets: Sets, lock: Lock) -> bool:
-    role = sets.roles.get(name)
-    if nfc(name) in lock.files or role is Role.CORPUS:
-        return False
-    return role is Role.RESULTS or is_named_as_results(name)

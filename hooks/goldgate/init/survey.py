@@ -8,9 +8,9 @@ from goldgate.core.errors import GoldgateError
 from goldgate.core.files import read_if_present
 from goldgate.core.git import Repo
 from goldgate.core.hookconfig import CONFIG
-from goldgate.core.paths import is_under
+from goldgate.core.paths import is_under, nfc
 from goldgate.core.text import decode
-from goldgate.init.assets import Assets, find_assets, undecided
+from goldgate.init.assets import Assets, find_assets, undecided, unmarked
 from goldgate.init.config import Config
 from goldgate.init.policy import Draft, draft_policy
 from goldgate.init.resume import Start, starting_lock
@@ -47,11 +47,11 @@ def survey(repo: Repo, scope: list[str]) -> Survey:
     assets = find_assets(repo, start.lock, index, files)
     runs = find_run_files(repo, [file.name for file in files])
     taken = {*runs.names, *assets.pools}
-    names = [name for name in undecided(start.lock, files) if name not in taken]
+    names = [name for name in undecided(start.lock, files) + unmarked(start.lock, files) if name not in taken]
     pools = {*assets.pools, *start.lock.pools, *dict(start.former_pools)}
     sets = find_sets(repo.root, tracked, names, pools.intersection(tracked))
     for name in list(assets.pools):
-        if sets.roles.get(name) is Role.RESULTS and name not in assets.declared:
+        if (sets.is_results(name) or sets.roles.get(name) is Role.CORPUS) and nfc(name) not in assets.declared:
             del assets.pools[name]
 
     draft = draft_policy(repo, tracked, scope, is_in_scope, config.policy)

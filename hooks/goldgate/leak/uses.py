@@ -83,10 +83,10 @@ def find_uses(
     return Search(files, uses)
 
 
-def find_uses_of(repo: Repo, lock: Lock, pools: Iterable[str]) -> Search:
-    """Search all tracked files for the questions of just these pools. Files that may use any are searched too."""
+def find_uses_of(repo: Repo, lock: Lock, pools: Iterable[str], names: Sequence[str] | None = None) -> Search:
+    """Search for the questions of just these pools. Files that may use any are searched too."""
     paths = {nfc(pool) for pool in pools}
-    search = find_uses(repo, lock, allowed_too=True)
+    search = find_uses(repo, lock, names, allowed_too=True)
     exemptions = Exemptions(repo, lock, tied_allowances(repo, lock))
 
     uses = []

@@ -94,6 +94,10 @@ class Passage:
             return self.letters[kept.start : kept.stop]
         return "".join(map(self.letters.__getitem__, kept))
 
+    def written(self, letters: range) -> str:
+        """These letters with all that stands between them."""
+        return self.plain[self._offset(letters[0]) : self._offset(letters[-1]) + 1]
+
     def gap_before(self, index: int) -> str:
         """What stands between this letter and the one before."""
         start, end = self._gap(index)

@@ -23,23 +23,28 @@ _NUMBER_OR_SYMBOL = re.compile(r"[\W\d]")
 
 
 def spell_question(pattern: Pattern) -> str:
-    text = fold("".join(pattern.written_parts))
-    pieces = re.split(r"([\W_]+)", text)
-    for number in range(1, len(pieces), 2):
-        pieces[number] = _between(pieces[number - 1][-1:], pieces[number], pieces[number + 1][:1])
-    return "".join(pieces)
+    return _spell(fold("".join(pattern.written_parts)))
 
 
 def spell_use(question: str, passage: Passage, letters: Sequence[int]) -> str:
     """Spell these letters of the passage. ``question``, which is spelt already, says how far to go at both ends."""
-    text = passage.letters
-    spelt = [text[letters[0]]]
-    for before, index in pairwise(letters):
-        gap = passage.gap_before(index) if index == before + 1 else ""
-        if gap and gap != " ":
-            spelt.append(_between(text[before], gap, text[index]))
-        spelt.append(text[index])
-    return _beginning(question, passage, letters[0]) + "".join(spelt) + _ending(question, passage, letters[-1] + 1)
+    spelt = "".join(_spell(passage.written(run)) for run in _unbroken_runs(letters))
+    return _beginning(question, passage, letters[0]) + spelt + _ending(question, passage, letters[-1] + 1)
+
+
+def _unbroken_runs(letters: Sequence[int]) -> list[range]:
+    if isinstance(letters, range):
+        return [letters]
+    breaks = [at for at in range(1, len(letters)) if letters[at] != letters[at - 1] + 1]
+    return [range(letters[start], letters[end - 1] + 1) for start, end in pairwise([0, *breaks, len(letters)])]
+
+
+def _spell(text: str) -> str:
+    pieces = re.split(r"([\W_]+)", text)
+    for number in range(1, len(pieces), 2):
+        gap = pieces[number]
+        pieces[number] = "" if gap == " " else _between(pieces[number - 1][-1:], gap, pieces[number + 1][:1])
+    return "".join(pieces)
 
 
 @lru_cache(maxsize=4096)
@@ -64,6 +69,7 @@ def _between(before: str, gap: str, after: str) -> str:
     return _symbols(gap)
 
 
+@lru_cache(maxsize=1024)
 def _symbols(gap: str) -> str:
     plain = _NO_SYMBOL.sub("", gap).translate(_SAME_SYMBOL)
     return "".join(filter(_is_symbol, plain))
