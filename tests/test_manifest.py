@@ -14,11 +14,11 @@ from support import PROJECT, run
 MANIFEST = {hook["id"]: hook for hook in yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text("utf-8"))}
 
 
-def test_manifest_scripts_and_readme_list_the_same_hooks():
+def test_manifest_scripts_and_manual_list_the_same_hooks():
     scripts = tomllib.loads((PROJECT / "pyproject.toml").read_text("utf-8"))["project"]["scripts"]
     assert set(MANIFEST) == {hook["entry"] for hook in MANIFEST.values()} == set(scripts) - {"goldgate"}
     assert tuple(MANIFEST) == OUR_HOOKS
-    for name in ("README.md", ".pre-commit-config.yaml"):
+    for name in ("docs/setup.md", ".pre-commit-config.yaml"):
         assert set(re.findall(r"- id: (\S+)", (PROJECT / name).read_text("utf-8"))) == set(MANIFEST)
 
 

@@ -9,11 +9,11 @@ import urllib.parse
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from matchers import matcher_for
 
 from goldgate.extract.stream import TextStream
 from goldgate.leak.match.normalise import letters
 from goldgate.pools.read import parse_pool
+from matchers import matcher_for
 
 LONG_JA = "ごみの収集が祝日と重なった場合、どの曜日に振り替えられるかを教えてください。"
 LONG_EN = "Which café permits does a stall holder need before trading at the Saturday market?"

@@ -6,7 +6,6 @@ from difflib import SequenceMatcher
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from matchers import matcher_for
 from rapidfuzz.distance import LCSseq
 
 from goldgate.leak.match import bulk_letters
@@ -14,6 +13,7 @@ from goldgate.leak.match.bounds import CommonLetters
 from goldgate.leak.match.guarded import Kind
 from goldgate.leak.match.index import build_index, index_from_bytes, index_to_bytes
 from goldgate.leak.match.normalise import letters, letters_in_lines, unescape, width
+from matchers import matcher_for
 
 ALPHABETS = {
     "latin": "abcdefghiklmnoprstuw",

@@ -1,32 +1,33 @@
-"""The prompt files that `goldgate init` drafts a policy for."""
+"""The prompt files that are found without a policy."""
+
+import json
 
 import pytest
 
-from goldgate.core.git import Repo
-from goldgate.init.prompts import find_prompts
-
-# None of these sets a parameter, so only its name tells that it is a prompt file.
-KNOWN_BY_NAME = {
-    "a.prompty": "---\nname: a\n---\n",
-    "a.prompt": "Hello",
-    "a.prompt.yml": "messages: []",
-    "a_prompt.yaml": "messages: []",
-    "promptfooconfig.yaml": "description: a",
-    "generation_config.json": "{}",
+PROMPTS = {
+    "a.prompty": "---\nmodel:\n  parameters:\n    temperature: 0.1\n---\n",
+    "a.prompt": "---\nconfig:\n  temperature: 0.1\n---\nHello",
+    "a.prompt.yml": "modelParameters:\n  temperature: 0.1\nmessages: []\n",
+    "a_prompt.yaml": "llm_params:\n  temperature: 0.1\n",
+    "promptfooconfig.yaml": "providers:\n  - id: openai:gpt-4o\n    config:\n      temperature: 0.1\n",
+    "generation_config.json": '{"do_sample": true, "temperature": 0.1}',
 }
+FORMATS = ["prompty", "dotprompt", "github-models", "yaml", "promptfoo", "hf-generation-config"]
 
 
 @pytest.mark.parametrize("case", [str.lower, str.upper])
 def test_a_suffix_counts_in_any_case(repo, case):
     paths = []
-    for name, text in KNOWN_BY_NAME.items():
+    for name, text in PROMPTS.items():
         stem, _, suffixes = name.partition(".")
         paths.append(f"{stem}.{case(suffixes)}")
         repo.write(paths[-1], text)
     broken = f"broken.{case('yaml')}"
-    repo.write(broken, "llm_params: [")
+    repo.write(broken, "llm_params: [\ntemperature: 0.1")
+    repo.commit("Add prompts")
 
-    prompts = find_prompts(Repo(str(repo.root)), [*paths, broken])
+    listed = repo.ok("llm-params", "--list", "--all", "--format", "json")
 
-    assert list(prompts.found) == paths
-    assert list(prompts.unreadable) == [broken]
+    formats = {found["file"]: found["format"] for found in json.loads(listed.stdout)["sets"]}
+    assert [formats[path] for path in paths] == FORMATS
+    assert [finding["path"] for finding in json.loads(listed.stdout)["findings"]] == [broken]
