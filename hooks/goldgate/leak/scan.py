@@ -23,8 +23,9 @@ def scan(repo: Repo, names: Sequence[str], guarded: Guarded, *, paraphrases: boo
     folders = Folders(repo.root, repo.git_dir)
     plan = plan_work(repo.root, names)
     progress.announce(_ACTIVITY)
-    index = _remembered_index(repo.git_dir, guarded)
-    matcher = Matcher(guarded, index, bulk=plan.cost > BULK_CHARACTERS, paraphrases=paraphrases)
+    bulk = plan.cost > BULK_CHARACTERS
+    index = _remembered_index(repo.git_dir, guarded, bulk)
+    matcher = Matcher(guarded, index, bulk=bulk, paraphrases=paraphrases)
 
     files: dict[str, ScannedFile] = {}
     results = in_processes(partial(_scan_batch, folders, matcher), plan.batches)
@@ -40,13 +41,13 @@ def scan(repo: Repo, names: Sequence[str], guarded: Guarded, *, paraphrases: boo
     return list(files.values())
 
 
-def _remembered_index(git_dir: str, guarded: Guarded) -> Index:
+def _remembered_index(git_dir: str, guarded: Guarded, bulk: bool) -> Index:
     name = cache.content_name(_CACHE, guarded.as_bytes())
     remembered = cache.recall(git_dir, name)
     if remembered is not None:
         return index_from_bytes(remembered)
 
-    index = build_index(guarded.questions, guarded.answers)
+    index = build_index(guarded.questions, guarded.answers, bulk=bulk)
     cache.forget_old(git_dir, _CACHE)
     cache.remember(git_dir, name, index_to_bytes(index))
     return index

@@ -32,13 +32,13 @@ class CommonLetters:
         self.count: Callable[[str, str], int] = self._count_in_python
         self._letters_seen = 0
 
-    def _count_in_python(self, pattern: str, text: str) -> int:
+    def _count_in_python(self, text: str, pattern: str) -> int:
         self._letters_seen += len(pattern) + len(text)
         if self._letters_seen > _LETTERS_WORTH_AN_IMPORT:
             from rapidfuzz.distance import LCSseq
 
             self.count = LCSseq.similarity
-            return self.count(pattern, text)
+            return self.count(text, pattern)
 
         # One bit for each of the pattern's letters; those that end up cleared are in the subsequence.
         places: dict[str, int] = {}
@@ -52,26 +52,36 @@ class CommonLetters:
         return len(pattern) - (unmatched & everything).bit_count()
 
 
-def unbroken_part(pattern: Pattern, own: range, letters: str, origin: int) -> range | None:
-    """The pattern's letters that the text repeats from ``origin`` without a break, if they are enough to report.
+class Middle(NamedTuple):
+    """The middle of a question's own letters. Any half of them has the letters before it, or those after it."""
 
-    That is half of its own letters, and so they take in the middle one.
-    """
+    own: range
+    offset: int
+    before: str
+    after: str
+
+
+def middle_of(pattern: Pattern, own: range) -> Middle | None:
+    """None if no part of the pattern is ever reported."""
+    if pattern.width < LEAST_PART or pattern.is_answer:
+        return None
+    offset = (own.start + own.stop) // 2
+    probe = min(_PROBE, offset)
+    return Middle(own, offset, pattern.letters[offset - probe : offset], pattern.letters[offset : offset + probe])
+
+
+def unbroken_part(pattern: Pattern, middle: Middle, letters: str, origin: int) -> range | None:
+    """The pattern's letters that the text repeats from ``origin`` without a break, if they are enough to report."""
+    at = origin + middle.offset
+    if at < 0 or not (letters.startswith(middle.after, at) or letters.endswith(middle.before, 0, at)):
+        return None
+
     text = pattern.letters
-    middle = (own.start + own.stop) // 2
-    at = origin + middle
-    if at < 0:
-        return None
-    probe = min(_PROBE, middle)
-    if not letters.startswith(text[middle : middle + probe], at) and not letters.endswith(
-        text[middle - probe : middle], 0, at
-    ):
-        return None
-
-    start = middle
+    own = middle.own
+    start = middle.offset
     while start > max(0, -origin) and letters[origin + start - 1 : origin + start] == text[start - 1]:
         start -= 1
-    end = middle
+    end = middle.offset
     while end < len(text) and letters[origin + end : origin + end + 1] == text[end]:
         end += 1
 

@@ -1,5 +1,6 @@
 """The letters of much text at once, through a table of what each character becomes."""
 
+import re
 from functools import cache
 from string import ascii_letters, ascii_lowercase, digits
 
@@ -12,6 +13,8 @@ _NOT_SEEN = 0
 _DROPPED = 1
 _DEPENDS_ON_NEIGHBOURS = 2
 _LINE_BREAK = ord("\n")
+_FEW_LETTERS = 8
+"""With no more kinds of letter beyond ASCII, and short lines, only the lines that have one take the slow way."""
 
 _table = np.zeros(0x110000, np.uint32)
 """By code point: the letter that it becomes, or one of the values above. It is filled as characters turn up."""
@@ -44,9 +47,10 @@ def letters_in_lines(text: str) -> str:
             data = bytearray(undo(data.decode("utf-8", "surrogatepass")).encode("utf-8", "surrogatepass"))
             codes = np.frombuffer(data, np.uint8)
 
-    if _has_only_ascii_letters(codes):
-        return normalise.ascii_letters_in_lines(bytes(data))
-    return _through_table(data.decode("utf-8", "surrogatepass"))
+    is_other = codes > 0x7F
+    if np.count_nonzero(is_other) > len(codes) // 25:
+        return _through_table(data.decode("utf-8", "surrogatepass"))
+    return _mostly_ascii(bytes(data), is_other.nonzero()[0])
 
 
 def _escapes(codes: NDArray[np.uint8], mark: str) -> NDArray[np.intp]:
@@ -63,18 +67,34 @@ def _flags(characters: str) -> NDArray[np.bool_]:
     return np.array([chr(code) in characters for code in range(256)])
 
 
-def _has_only_ascii_letters(codes: NDArray[np.uint8]) -> bool:
-    """Whether all else is a few typographic marks, as in most large files."""
-    is_other = codes > 0x7F
-    if np.count_nonzero(is_other) > len(codes) // 25:
-        return False
-    others = set(codes.compress(is_other).tobytes().decode("utf-8", "surrogatepass"))
-    return all(_becomes(character) == _DROPPED for character in others)
+def _mostly_ascii(data: bytes, others: NDArray[np.intp]) -> str:
+    """``others`` are the places of the bytes beyond ASCII. In most large files those are typographic marks."""
+    other_bytes = np.frombuffer(data, np.uint8).take(others).tobytes()
+    characters = set(other_bytes.decode("utf-8", "surrogatepass"))
+    letters = [character for character in characters if _becomes(character) != _DROPPED]
+    if not letters:
+        return normalise.ascii_letters_in_lines(data)
+    if len(letters) > _FEW_LETTERS or data.find(b"\n", 0, len(data) // 16) < 0:
+        return _through_table(data.decode("utf-8", "surrogatepass"))
+
+    pieces = []
+    done = 0
+    any_letter = b"|".join(letter.encode() for letter in letters)
+    for letter in re.finditer(any_letter, other_bytes):
+        place = int(others[letter.start()])
+        if place < done:
+            continue
+        line_start = data.rfind(b"\n", 0, place) + 1
+        pieces.append(normalise.ascii_letters_in_lines(data[done:line_start]))
+        done = data.find(b"\n", place) + 1 or len(data)
+        pieces.append(normalise.letters_in_lines(data[line_start:done].decode("utf-8", "surrogatepass")))
+    pieces.append(normalise.ascii_letters_in_lines(data[done:]))
+    return "".join(pieces)
 
 
 def _through_table(text: str) -> str:
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
-    folded = _table.take(codes)
+    folded = _table.take(codes.astype(np.intp), mode="wrap")
     if folded.min() == _NOT_SEEN:
         for code in set(codes[folded == _NOT_SEEN].tolist()):
             _table[code] = _becomes(chr(code))

@@ -11,6 +11,8 @@ class BulkSearch:
     """A hit is packed into one number, which sorts by pattern, then by origin, then by the seed's offset."""
 
     def __init__(self, index: Index) -> None:
+        # Once it has freed a block this large, glibc keeps the memory of smaller arrays instead of mapping it anew.
+        np.empty(8 << 20, np.uint8)
         self._index = index
         self._votes = np.asarray(index.columns.votes, np.int64)
         self._reaches = np.asarray(index.columns.reaches, np.int64)

@@ -49,7 +49,7 @@ class HashTable:
             keys = text_keys[start : start + _STEP].copy()
             if form.length * form.letter_bytes < KEY_BYTES:
                 keys &= np.uint64(form.mask)
-            flagged = self._is_used.take(self._slots(keys)).nonzero()[0]
+            flagged = self._is_used.take(self._slots(keys), mode="wrap").nonzero()[0]
             found_places.append(flagged + start)
             found_keys.append(keys.take(flagged))
 

@@ -38,10 +38,11 @@ class Index(NamedTuple):
         return range(self.columns.own_starts[pattern], self.columns.own_ends[pattern])
 
 
-def build_index(questions: Sequence[str], answers: Sequence[str | None]) -> Index:
+def build_index(questions: Sequence[str], answers: Sequence[str | None], *, bulk: bool = False) -> Index:
+    """``bulk`` says that NumPy will be imported anyway."""
     patterns, texts = _distinct_patterns(questions, answers)
     owns = own_ranges(patterns)
-    seeds = choose_seeds(patterns, owns)
+    seeds = choose_seeds(patterns, owns, bulk)
     columns = Columns(
         votes=array("I", [chosen.votes for chosen in seeds]),
         reaches=array("I", [pattern.reach for pattern in patterns]),

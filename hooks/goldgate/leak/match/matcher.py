@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from goldgate.leak.match.bounds import CommonLetters, Lead, unbroken_part
+from goldgate.leak.match.bounds import CommonLetters, Lead, Middle, middle_of, unbroken_part
 from goldgate.leak.match.guarded import Guarded, Hit, Match
 from goldgate.leak.match.index import Index, build_index
-from goldgate.leak.match.pattern import CONTEXT, LEAST_PART, Pattern
+from goldgate.leak.match.pattern import CONTEXT, Pattern
 from goldgate.leak.match.search import Candidate, find_candidates
 from goldgate.leak.match.windows import Stripe, Window, into_chunks, stripes, windows
 
@@ -26,7 +26,7 @@ class Matcher:
         self._index = index or build_index(guarded.questions, guarded.answers)
         self._bulk = bulk
         self._reach = 2 * (self._index.span + CONTEXT)
-        self._patterns: dict[int, Pattern] = {}
+        self._patterns: dict[int, tuple[Pattern, Middle | None]] = {}
         self._common_letters = CommonLetters()
         self._paraphrases = _paraphrase_finder(guarded) if paraphrases else None
         if bulk:
@@ -70,20 +70,19 @@ class Matcher:
         leads = []
         last_bounded = (-1, 0)
         for number, relative_origin, offset in self._candidates(letters[base : window.end + self._reach // 2], window):
-            pattern = self._patterns.get(number) or self._pattern(number)
+            pattern, middle = self._patterns.get(number) or self._pattern(number)
             origin = base + relative_origin
             size = len(pattern.letters)
             most_similar = 0.0
             # Another seed of the same occurrence would only lead to the same alignment.
             if last_bounded[0] != number or origin - last_bounded[1] > size - pattern.least:
-                around = letters[max(0, origin - pattern.reach) : origin + size + pattern.reach]
-                common = self._common_letters.count(pattern.letters, around)
+                first = origin - pattern.reach
+                around = letters[first if first > 0 else 0 : origin + size + pattern.reach]
+                common = self._common_letters.count(around, pattern.letters)
                 if common >= pattern.least:
                     most_similar = 100 * common / size
                     last_bounded = (number, origin)
-            part = None
-            if pattern.width >= LEAST_PART and not pattern.is_answer:
-                part = unbroken_part(pattern, self._index.own_range(number), letters, origin)
+            part = unbroken_part(pattern, middle, letters, origin) if middle else None
             if most_similar or part:
                 leads.append(Lead(number, pattern, origin, offset, most_similar, part))
         return leads
@@ -93,9 +92,10 @@ class Matcher:
             return self._bulk_search.find_candidates(letters)
         return find_candidates(self._index, letters)
 
-    def _pattern(self, number: int) -> Pattern:
+    def _pattern(self, number: int) -> tuple[Pattern, Middle | None]:
         text = self._index.texts_of(number)[0]
-        self._patterns[number] = Pattern(self._guarded.text(text), is_answer=text >= len(self._guarded.questions))
+        pattern = Pattern(self._guarded.text(text), is_answer=text >= len(self._guarded.questions))
+        self._patterns[number] = (pattern, middle_of(pattern, self._index.own_range(number)))
         return self._patterns[number]
 
     @cached_property

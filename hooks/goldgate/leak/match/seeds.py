@@ -61,14 +61,14 @@ def _shared_beginnings(texts: list[str]) -> list[int]:
     return [shared.get(text, 0) for text in texts]
 
 
-def choose_seeds(patterns: Sequence[Pattern], owns: Sequence[range]) -> list[Seeds]:
+def choose_seeds(patterns: Sequence[Pattern], owns: Sequence[range], bulk: bool) -> list[Seeds]:
     """Cut each pattern's own letters into seeds, count them in the pools, and keep the rare ones."""
     cuts = [_cut(pattern, own) for pattern, own in zip(patterns, owns, strict=True)]
     pool = " ".join(pattern.letters for pattern in patterns)
     keys: dict[SeedForm, array[int]] = {}
     for cut in cuts:
         keys.setdefault(cut.seeds.form, array("Q")).extend(cut.seeds.keys)
-    counts = {form: iter(_occurrences(keys[form], form, pool)) for form in keys}
+    counts = {form: iter(_occurrences(keys[form], form, pool, bulk)) for form in keys}
 
     chosen = []
     for pattern, cut in zip(patterns, cuts, strict=True):
@@ -103,8 +103,8 @@ def _cut(pattern: Pattern, own: range) -> _Cut:
     return _Cut(Seeds(form, form.keys_at(pattern.letters, offsets), offsets, votes), spoilt)
 
 
-def _occurrences(keys: "array[int]", form: SeedForm, pool: str) -> list[int]:
-    if len(pool) > _BULK_LETTERS:
+def _occurrences(keys: "array[int]", form: SeedForm, pool: str, bulk: bool) -> list[int]:
+    if bulk or len(pool) > _BULK_LETTERS:
         from goldgate.leak.match.bulk_table import count_keys
 
         return count_keys(keys, form, pool)

@@ -28,14 +28,18 @@ class Window:
 
     def excerpt(self, start: int, end: int) -> Excerpt:
         """The text as it is written, from some place before the letter ``start`` to one after the letter ``end``."""
+        if self.start < start and end < self.end:
+            text, first_letter = self.own.excerpt(start - self.start, end - self.start)
+            return Excerpt(text, self.start + first_letter)
+
         parts = []
         base = 0
         for chunk in (*self.before, self.own, *self.after):
             if start <= base + len(chunk.letters) and base <= end:
-                part = chunk.excerpt(start - base, end - base)
-                parts.append(part._replace(first_letter=base + part.first_letter))
+                text, first_letter = chunk.excerpt(start - base, end - base)
+                parts.append(Excerpt(text, base + first_letter))
             base += len(chunk.letters)
-        return parts[0]._replace(text="".join(part.text for part in parts))
+        return Excerpt("".join(part.text for part in parts), parts[0].first_letter)
 
     def position(self, letter: int) -> Position:
         """Where one of its own letters is written."""
