@@ -55,6 +55,10 @@ class Chunk:
         """Whether it is part of so much text that NumPy does the work. The results are the same."""
         self._long_lines: dict[int, _Cuts] = {}
 
+    def __getstate__(self) -> dict[str, object]:
+        """One thread sends a chunk to a worker, while another may be working out its letters."""
+        return self.__dict__.copy()
+
     @cached_property
     def letters(self) -> str:
         return self._letters_in_lines.replace("\n", "")
