@@ -13,6 +13,8 @@ PYTHON = [
     "def ask(prompt, temperature: float = «0.2», *, max_tokens=«99»): ...",
     'post(url, json={"model": m, "prompt": p, "options": {"temperature": «0», "top_k": «40», "seed": «1»}})',
     'body = {"inputText": text, "textGenerationConfig": {"maxTokenCount": «9», "temperature": «0», "topP": «1»}}',
+    "def ask(p, t=«0.2»):\n    return create(model=m, messages=p, temperature=t)",
+    "class A:\n def __init__(self):\n  self.heat = «0.2»\n def ask(self):\n  chat(temperature=self.heat)",
     "config = genai.GenerationConfig(temperature=«0.2», top_k=«32»)",
     "model.generate(**inputs, do_sample=True, top_k=«50», num_return_sequences=«2»)",
     'generator = pipeline("text-generation", model=name, max_new_tokens=«64», top_k=«10»)',
@@ -76,6 +78,7 @@ PYTHON = [
     "def chat(model, temperature=None): ...",
 ]
 TYPESCRIPT = [
+    "let t = «0.2»; generateText({ model, prompt, temperature: t })",
     "await generateText({ model: openai('gpt-4o'), temperature: «0.2», topK: «3», seed: «1», prompt });",
     "await fetch(url, { method: 'POST', body: JSON.stringify({ model, messages, top_p: «0.9» }) });",
     "const reply = await env.AI.run(name, { messages, max_tokens: «99» });",

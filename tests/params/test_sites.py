@@ -219,3 +219,9 @@ def test_nothing_but_the_parameters_and_the_model_is_printed(audit, gated):
     for command in (["llm-params"], ["llm-params", "--list", "--all"], ["goldgate", "status"]):
         output = gated.run(*command).output
         assert "0.9" in output and "hunter2" not in output
+
+
+def test_all_of_is_refused_where_it_could_not_be_held(gated):
+    gated.policy(scan={}, sites={"app/**": {"temperature": {"all_of": [0, 1]}}})
+    result = gated.run("llm-params")
+    assert result.returncode == 2 and "use one_of here" in result.stderr

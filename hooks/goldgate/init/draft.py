@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from goldgate.params.conditions import ANY_OTHER
+from goldgate.params.conditions import ALL_OF, ANY_OTHER
 from goldgate.params.model import Param, ParamSet, affects_sampling, same
 from goldgate.params.redact import redact
 from goldgate.params.sites.site import ScannedFile
@@ -29,8 +29,14 @@ def rules_for_sets(sets: Sequence[ParamSet]) -> Rules:
 
 def rules_for_site(file: ScannedFile, site_name: str) -> Rules:
     rules: Rules = {}
-    for name in _names([site.written_here for site in file.sites if site.name == site_name]):
-        _add_rule(rules, name, file.values(site_name, name))
+    names = _names([site.written_here for site in file.sites if site.name == site_name])
+    if "model" not in names and file.values(site_name, "model"):
+        names.insert(0, "model")
+    for name in names:
+        params = file.values(site_name, name)
+        _add_rule(rules, name, params)
+        if isinstance(rules.get(name), dict) and "one_of" in rules[name]:
+            rules[name] = {ALL_OF: list({param.place: param.value for param in params}.values())}
     return rules | {ANY_OTHER: None}
 
 

@@ -11,7 +11,10 @@ from goldgate.params.model import same
 ANY_OTHER = "*"
 """With null, it refuses every sampling parameter that no rule names."""
 
-_CONDITION_TYPES = {"min": float, "max": float, "one_of": list, "pattern": str, "required": bool}
+ALL_OF = "all_of"
+"""Like ``one_of``, and the site's scope has to write each of the values, as often as it is listed."""
+
+_CONDITION_TYPES = {"min": float, "max": float, "one_of": list, ALL_OF: list, "pattern": str, "required": bool}
 
 
 class ParamRule(NamedTuple):
@@ -23,6 +26,17 @@ class ParamRule(NamedTuple):
         if not isinstance(self.demand, dict):
             return same(value, self.demand)
         return all(_meets(value, condition, operand) for condition, operand in self.demand.items())
+
+    @property
+    def all_of(self) -> list[Any]:
+        return list(self.demand.get(ALL_OF, ())) if isinstance(self.demand, dict) else []
+
+    def missing_from(self, values: list[Any]) -> list[Any]:
+        missing = self.all_of
+        for value in values:
+            if value in missing:
+                missing.remove(value)
+        return missing
 
     @property
     def admits_anything(self) -> bool:
@@ -39,7 +53,7 @@ class ParamRule(NamedTuple):
 def _meets(value: Any, condition: str, operand: Any) -> bool:
     if condition == "required":
         return value is not None or not operand
-    if condition == "one_of":
+    if condition in ("one_of", ALL_OF):
         return any(same(value, choice) for choice in operand)
     if condition == "pattern":
         # Python's $ also matches before a final newline.
@@ -64,6 +78,8 @@ def _describe(conditions: dict[str, Any]) -> str:
         parts.append(f"at most {conditions['max']}")
     if "one_of" in conditions:
         parts.append(f"one of {show(conditions['one_of'], 200)}")
+    if ALL_OF in conditions:
+        parts.append(f"each of {show(conditions[ALL_OF], 200)}, and no other")
     if "pattern" in conditions:
         parts.append(f"a match for {conditions['pattern']}")
 
@@ -72,7 +88,7 @@ def _describe(conditions: dict[str, Any]) -> str:
     return "not null" if conditions.get("required") else "anything"
 
 
-def read_rules(shape: Shape, entry: Any, keys: Keys) -> list[ParamRule]:
+def read_rules(shape: Shape, entry: Any, keys: Keys, *, names_a_site: bool = False) -> list[ParamRule]:
     """The rules of the policy's entry at ``keys``. One that is malformed or impossible raises."""
     rules = []
     for parameter, demand in shape.typed(entry, dict, keys).items():
@@ -81,6 +97,8 @@ def read_rules(shape: Shape, entry: Any, keys: Keys) -> list[ParamRule]:
             raise shape.error((*keys, parameter), '"*" must be null: it refuses the parameters that have no rule')
         if isinstance(demand, dict):
             _check_conditions(shape, rule, (*keys, parameter))
+        if rule.all_of and not names_a_site:
+            raise shape.error((*keys, parameter), "all_of is for an entry that names one site; use one_of here")
         rules.append(rule)
     return rules
 
@@ -101,6 +119,8 @@ def _check_conditions(shape: Shape, rule: ParamRule, keys: Keys) -> None:
 
 def _can_be_met(rule: ParamRule) -> bool:
     conditions = rule.demand
+    if ALL_OF in conditions:
+        return bool(rule.all_of) and all(value is not None and rule.admits(value) for value in rule.all_of)
     if "one_of" in conditions:
         return any(rule.admits(choice) for choice in conditions["one_of"])
     if "pattern" in conditions:

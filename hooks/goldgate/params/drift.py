@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from goldgate.core.findings import Finding, Place
 from goldgate.core.quoting import nearest, show
 from goldgate.params.conditions import ANY_OTHER, ParamRule
-from goldgate.params.model import COMMON, Param, ParamSet, affects_sampling, common_name
+from goldgate.params.model import COMMON, UNSHOWN, Param, ParamSet, affects_sampling, common_name
 from goldgate.params.redact import HIDDEN, is_secret, redact, show_value
 from goldgate.params.rules import PARAM_DRIFT, PARAM_UNRESOLVED
 
@@ -62,7 +62,8 @@ def value_findings(subject: Subject, rule: ParamRule, param: Param) -> Iterator[
     start = f"{subject.name}: {rule.parameter} is"
     data = _data(subject, rule, actual)
     if param.unresolved:
-        message = f"{start} {show(actual)}, which is known only at run time; expected {_expected(rule)}"
+        shown = "" if actual == UNSHOWN else f" {show(actual)}, which is"
+        message = f"{start}{shown} known only at run time; expected {_expected(rule)}"
         yield PARAM_UNRESOLVED.finding(param.place, message, PARAM_UNRESOLVED.remedy, data)
     else:
         message = f"{start} {show_value(actual)}; expected {_expected(rule)}"
@@ -72,6 +73,25 @@ def value_findings(subject: Subject, rule: ParamRule, param: Param) -> Iterator[
 def absence_finding(subject: Subject, rule: ParamRule, place: Place, note: str) -> Finding:
     message = f"{subject.name}: {rule.parameter} is not set (null); expected {_expected(rule)}{note}"
     return PARAM_DRIFT.finding(place, message, f"Set it, or change {subject.policy_path}.", _data(subject, rule))
+
+
+def lost_value_findings(subject: Subject, rule: ParamRule, values: list[Param]) -> Iterator[Finding]:
+    """One of several values that a scope has to write is gone, and no wrong value shows where."""
+    if any(param.unresolved or not rule.admits(param.value) for param in values):
+        return
+    written = list({param.place: param.value for param in values}.values())
+    if missing := rule.missing_from(written):
+        actual = redact(rule.parameter, written)
+        message = f"{subject.name}: {rule.parameter} is {show(actual, 200)}; expected {_expected(rule)}"
+        place = _most_repeated(values, rule.all_of).place
+        hint = f"Write {show(redact(rule.parameter, missing[0]))} again, or change {subject.policy_path}."
+        yield PARAM_DRIFT.finding(place, message, hint, _data(subject, rule, actual))
+
+
+def _most_repeated(values: list[Param], demanded: list[Any]) -> Param:
+    """One that is written more often than the rule has it may be the one that was changed."""
+    written = [param.value for param in values]
+    return max(values, key=lambda param: written.count(param.value) - demanded.count(param.value))
 
 
 def _expected(rule: ParamRule) -> str:

@@ -8,6 +8,9 @@ from goldgate.core.findings import Place
 COMMON = ("model", "temperature", "top_p", "top_k", "seed", "sampling_n", "max_tokens")
 _RARER = ("min_p", "frequency_penalty", "presence_penalty", "repetition_penalty", "repeat_penalty")
 
+UNSHOWN = "…"
+"""Stands for a value that is computed, where nothing of it can be shown."""
+
 # Each of these is also known in camelCase.
 _SPELLINGS = {
     "model": ("model_id",),

@@ -15,10 +15,10 @@ from goldgate.core.shape import Shape
 from goldgate.params.conditions import ParamRule, read_rules
 from goldgate.params.model import common_name, same
 from goldgate.params.project import WHOLE_REPOSITORY, Project, nearest_project, project_of_named_policy
+from goldgate.params.sites.entries import Scan, is_name
 
 if TYPE_CHECKING:
     from goldgate.params.model_entries import Models
-    from goldgate.params.sites.entries import Scan
 
 DEFAULT_POLICY = "prompts/production/llm_params_policy.json"
 SECTIONS = ("defaults", "gates", "files", "fallbacks", "scan", "sites", "models", "$schema")
@@ -150,13 +150,14 @@ def _check_top_level(shape: Shape, value: Any) -> dict[str, Any]:
 
 def _read_entries(shape: Shape, top: dict[str, Any], section: str) -> dict[str, list[ParamRule]]:
     entries = shape.typed(top.get(section, {}), dict, (section,))
-    return {key: read_rules(shape, entry, (section, key)) for key, entry in entries.items()}
+    rules = {}
+    for key, entry in entries.items():
+        rules[key] = read_rules(shape, entry, (section, key), names_a_site=section == "sites" and is_name(key))
+    return rules
 
 
-def _read_scan(shape: Shape, top: dict[str, Any], sites: dict[str, list[ParamRule]], project: Project) -> "Scan | None":
+def _read_scan(shape: Shape, top: dict[str, Any], sites: dict[str, list[ParamRule]], project: Project) -> Scan | None:
     if "scan" in top:
-        from goldgate.params.sites.entries import Scan
-
         return Scan(shape, top["scan"], sites, project)
     if "sites" in top:
         hint = 'Add "scan": {"include": ["**"]}.'

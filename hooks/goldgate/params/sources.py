@@ -183,5 +183,5 @@ def _without_fragments(sources: list[Source]) -> list[Source]:
 
 def require_sources(policy: Policy, sources: list[Source]) -> None:
     if not sources:
-        hint = "A gate is a folder beside the policy with a prompt.meta.yaml; other files are selected by its `files`."
+        hint = "A gate is a folder beside the policy with a prompt.meta.yaml; `files` and `scan` select other files."
         raise GoldgateError(f"{policy.path} covers no gate and no file, so there is nothing to check", hint)

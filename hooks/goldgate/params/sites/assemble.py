@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from goldgate.core.findings import Place
 from goldgate.core.yamlscalars import scalar
-from goldgate.params.model import Param, ParamSet, snake_case
+from goldgate.params.model import UNSHOWN, Param, ParamSet, snake_case
 from goldgate.params.sites.evidence import Subject, Surroundings
 from goldgate.params.sites.groups import Group, Kind, Setting
 from goldgate.params.sites.keys import Key, parameter_key
@@ -68,7 +68,7 @@ class Assembler:
         beside = {value.key.parameter: value.param for value in outer + accepted if value.key.family == family}
         others = _other_keys(group) if group.kind is not Kind.FILE and not family else {}
         if models and not chosen:
-            others["model"] = Param("one of several", accepted[0].param.place, unresolved=True)
+            others["model"] = Param(UNSHOWN, accepted[0].param.place, unresolved=True)
         for one_of_each in _split(accepted):
             sites = [self._site(one_of_each, model) for model in chosen] or [self._site(one_of_each)]
             for site in sites:
@@ -194,7 +194,7 @@ def _other_keys(group: Group) -> dict[str, Param]:
             continue
         given = setting.read()
         if given.collection:
-            others[snake_case(setting.key)] = Param("…", given.collection, unresolved=True, key=setting.key)
+            others[snake_case(setting.key)] = Param(UNSHOWN, given.collection, unresolved=True, key=setting.key)
         elif given.values:
             others[snake_case(setting.key)] = given.values[0]._replace(key=setting.key)
     return others

@@ -6,7 +6,7 @@ from goldgate.core.errors import InputError
 from goldgate.core.findings import Finding, Place
 from goldgate.params.change import TracedFinding
 from goldgate.params.conditions import ParamRule
-from goldgate.params.drift import Subject, absence_finding, unruled_findings, value_findings
+from goldgate.params.drift import Subject, absence_finding, lost_value_findings, unruled_findings, value_findings
 from goldgate.params.ignored import ignored_findings
 from goldgate.params.model_checks import model_findings
 from goldgate.params.policy import Policy
@@ -53,16 +53,22 @@ def _file_findings(policy: Policy, scan: Scan, file: ScannedFile) -> Iterator[Fi
 
 
 def _named_findings(file: ScannedFile, subject: Subject, rules: list[ParamRule]) -> Iterator[Finding]:
-    for site in file.sites:
-        if site.name == subject.name:
-            yield from unruled_findings(subject, site.written_here, rules)
+    sites = [site for site in file.sites if site.name == subject.name]
+    for site in sites:
+        yield from unruled_findings(subject, site.written_here, rules)
+
+    places = [site.param_set.place for site in sites]
+    # A model is found only beside a parameter. Once all are gone, those are what is reported.
+    is_emptied = not sites and any(rule.parameter != "model" and not rule.admits(None) for rule in rules)
     for rule in rules:
         values = file.values(subject.name, rule.parameter)
         for param in values:
             yield from value_findings(subject, rule, param)
-        # A cell that does not parse may be the one that writes it.
-        if not values and not rule.admits(None) and not file.errors:
-            places = [site.param_set.place for site in file.sites if site.name == subject.name]
+        if file.errors:  # A cell that does not parse may be the one that writes it.
+            continue
+        if values:
+            yield from lost_value_findings(subject, rule, values)
+        elif not rule.admits(None) and not (rule.parameter == "model" and is_emptied):
             place = places[0] if places else file.scopes[subject.name]
             yield absence_finding(subject, rule, place, ". The provider's default now applies")
 

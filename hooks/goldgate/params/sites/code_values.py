@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from goldgate.params.model import Param
+from goldgate.params.model import UNSHOWN, Param
 from goldgate.params.sites.groups import Given
 from goldgate.params.sites.keys import is_table_of_values, parameter_key
 from goldgate.params.sites.lookups import (
@@ -13,6 +13,7 @@ from goldgate.params.sites.lookups import (
     named_default,
     reads_the_environment,
 )
+from goldgate.params.sites.variables import Variables
 from goldgate.params.sites.words import is_model_name
 from goldgate.syntax import terms
 from goldgate.syntax.constants import Constants
@@ -34,6 +35,7 @@ class CodeValues:
     def __init__(self, program: Program) -> None:
         self._source = program.source
         self.constants = Constants(program)
+        self._variables = Variables(program)
 
     def given(self, term: Term) -> Given:
         values = []
@@ -87,12 +89,20 @@ class CodeValues:
                 continue
             seen.add(id(term))
 
-            alternatives = _alternatives(term)
+            alternatives = self._first_value(term) or _alternatives(term)
             if alternatives is None and (_literal(term) or not has_default):
                 yield term
             default = _default_of_operation(term)
             for part in reversed(alternatives or []):
                 pending.append((part, has_default or (default is not None and part is not default)))
+
+    def _first_value(self, term: Term) -> list[Term] | None:
+        """The number that ``t`` starts with, in ``temperature=t``. One named for a parameter is a site itself."""
+        value = self._variables.only_value(term)
+        if value is None or parameter_key(last_name(term) or "") is not None:
+            return None
+        literal = _literal(self.followed(value))
+        return [value] if literal and type(literal.value) in (int, float) else None
 
 
 def _default_of_operation(term: Term) -> Term | None:
@@ -195,7 +205,7 @@ def _outline(term: Term) -> str:
     root = root_of(term)
     if isinstance(root, Name):
         return dotted_name(term) or f"{root.name}[…]"
-    return "…"
+    return UNSHOWN
 
 
 def entry_key(entry: terms.Entry) -> str | None:

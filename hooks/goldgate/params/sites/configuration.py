@@ -10,7 +10,7 @@ from goldgate.core.filetypes import FileType, file_type
 from goldgate.core.findings import Place
 from goldgate.core.lines import Lines
 from goldgate.core.yamlscalars import Tagged
-from goldgate.params.model import Param
+from goldgate.params.model import UNSHOWN, Param
 from goldgate.params.sites.groups import Given, Group, Kind, Setting, holds_examples, holds_options
 from goldgate.params.sites.keys import is_table_of_values
 
@@ -122,5 +122,5 @@ def _given(value: Any, place: Place) -> Given:
     if found := _WITH_DEFAULT.fullmatch(value):
         return Given([Param((found["default"] or found["omega"]).strip("\"' "), place)])
     if isinstance(value, Tagged) or _TEMPLATE.search(value):
-        return Given([Param("a template", place, unresolved=True)])
+        return Given([Param(UNSHOWN, place, unresolved=True)])
     return Given([Param(value, place)] if value else [])

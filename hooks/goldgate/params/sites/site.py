@@ -75,10 +75,14 @@ class ScannedFile(NamedTuple):
         if written:
             return written
         if sites and common_name(parameter) == "model":
-            # Another call of the scope may well be one for embeddings.
-            return [param for site in sites if (param := site.find(parameter))]
+            return [param for site in sites if (param := site.find(parameter))] or self._models_handed_to(name)
         sites += [site for site in self.mentions if site.name == name]
         return [param for site in sites if (param := site.find(parameter))]
+
+    def _models_handed_to(self, name: str) -> list[Param]:
+        """Those of the scope's calls that its parameters are handed on to. Another may well be one for embeddings."""
+        calls = [call for call in self.mentions if call.name == name and call.passed_on - {"model"}]
+        return [model for call in calls if (model := call.written("model"))]
 
 
 def site_name(path: str, scope: Sequence[str]) -> str:
