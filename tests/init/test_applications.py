@@ -71,6 +71,10 @@ def leak(repo, path, content):
         {"src/eval/dataset.ts": f"export const {in_code('cases')}"},
         {"scripts/run_ragas.py": in_code("rows", ground_truth="Ask the office.")},
         {"golden_md/questions.md": numbered()},
+        {"evals/credit_score_questions.jsonl": records(answer="Ask the office.")},
+        {"evals/structured_output_cases.jsonl": records(answer="Ask the office.")},
+        {"evals/faq_questions.jsonl": records(answer="Ask the office.")},
+        {"data/validate_answer.jsonl": records(answer="No."), "app/run_validation.py": "load('validate_answer.jsonl')"},
     ],
     ids=lambda files: next(iter(files)),
 )
@@ -99,6 +103,10 @@ def test_a_set_is_found_however_it_was_saved(repo, saved_as):
         {"src/few_shot.py": in_code("examples", expected_output="Ask the office.")},
         {"app/ui.py": in_code("test_questions")},
         {"tests/mocks/questions.jsonl": records()},
+        {"evals/rubric.yaml": {"criteria": QUESTIONS}},
+        {"evals/train_questions.jsonl": records(answer="Ask the office.")},
+        {"flows/prompts.yaml": {"constraints": QUESTIONS}, "evals/config.py": "load('flows/prompts.yaml')"},
+        {"docs/golden_retriever/care.md": numbered()},
     ],
     ids=lambda files: next(iter(files)),
 )
@@ -133,6 +141,7 @@ def test_of_near_copies_the_live_one_is_frozen(repo, backup):
         ("evals/results_20260101/a.jsonl", "evals/results_20270202/a.jsonl"),
         ("evals/gpt_results.jsonl", "evals/claude_results_2.jsonl"),
         ("evals/20260101-0900/gpt.jsonl", "evals/20260102-1000/gpt.jsonl"),
+        ("experiments/v1/results.jsonl", "experiments/v2/results.jsonl"),
         ("src/reports/run1.jsonl", "src/reports/other.jsonl"),
     ],
 )
@@ -142,6 +151,25 @@ def test_the_next_run_s_results_pass_and_their_neighbours_do_not(repo, today, ne
     assert leak(repo, next_run, results) == set()
     for neighbour in ("evals/prompt.txt", "evals/few_shot.jsonl", "src/reports/make.py"):
         assert leak(repo, neighbour, QUESTIONS[0]) == {"golden-consumed"}
+
+
+def test_the_first_results_pass_in_a_folder_that_is_kept_for_them(repo):
+    init(repo, {"evals/qa.jsonl": records(), "evals/results/.gitkeep": ""})
+    assert leak(repo, "evals/results/a.jsonl", records(score=1)) == set()
+
+
+@pytest.mark.parametrize("path", ["prompts/examples_with_output.jsonl", "output/sft.jsonl", "runs/v1/prompt.txt"])
+def test_what_feeds_a_model_is_no_result_wherever_it_lies(repo, path):
+    files = {"evals/qa.jsonl": records(), "runs/v1/results.jsonl": records(score=1)}
+    printed = init(repo, files | {path: records(QUESTIONS[:2], output="Ask the office.")})
+    assert printed.startswith("2 of 4 questions are already used") and path in printed.splitlines()[1]
+    assert leak(repo, path, records(QUESTIONS[2:])) == {"golden-consumed"}
+
+
+def test_a_folder_with_one_case_in_each_file_is_a_set(repo):
+    cases = {f"evals/cases/{n}.json": {"question": text, "expected": "No."} for n, text in enumerate(QUESTIONS)}
+    init(repo, cases)
+    assert pools(repo) == list(cases)
 
 
 def test_the_plan_leads_with_the_questions_that_are_spent(repo):
@@ -172,6 +200,37 @@ def test_the_draft_notices_a_change_of_a_site(repo, old, new):
     assert repo.rules("llm-params", "--strict") == []
     repo.write("app/llm.py", CALL.replace(old, new))
     assert repo.rules("llm-params") == ["param-drift"]
+
+
+TWO_CALLS = """def ask():
+    client.chat(model="gpt-4o", temperature=0.0)
+    client.chat(model="gpt-4o", temperature=0.0)
+    client.chat(model="o1", temperature=0.9)
+"""
+HANDED_ON = "def ask(temperature=0.2):\n    return client.chat(model='gpt-4o', temperature=temperature)\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "old", "new"),
+    [
+        (TWO_CALLS, "0.0", "0.9"),
+        (TWO_CALLS, "0.9", "0.0"),
+        (TWO_CALLS, ", temperature=0.9", ""),
+        (TWO_CALLS, "o1", "gpt-4o"),
+        (HANDED_ON, "gpt-4o", "gpt-4"),
+    ],
+)
+def test_the_draft_notices_a_change_among_the_values_of_one_scope(repo, code, old, new):
+    init(repo, {"app/llm.py": code})
+    assert repo.rules("llm-params", "--strict") == []
+    repo.write("app/llm.py", code.replace(old, new, 1))
+    assert set(repo.rules("llm-params")) == {"param-drift"}
+
+
+def test_a_value_may_move_into_a_default(repo):
+    init(repo, {"app/llm.py": "def ask():\n    return client.chat(model='gpt-4o', temperature=0.2)\n"})
+    repo.write("app/llm.py", HANDED_ON)
+    assert repo.rules("llm-params", "--strict") == []
 
 
 def test_a_value_that_was_handed_on_and_is_now_written_is_noticed(repo):

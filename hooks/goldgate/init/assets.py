@@ -13,6 +13,7 @@ from goldgate.core.index import Index, IndexEntry
 from goldgate.core.paths import is_under, nfc, parents
 from goldgate.core.quoting import count, show
 from goldgate.init.sniff import head, metadata
+from goldgate.init.words import says
 from goldgate.lock.lockfile import LOCK, Lock, is_lockable
 from goldgate.pools.load import read_pool
 from goldgate.pools.question import Fields, Question
@@ -124,8 +125,13 @@ def _golden_folders(names: list[str]) -> list[str]:
             folders.update(parents(name))
         if file_type(name) in filetypes.SOURCE_CODE:
             with_code.update(parents(name))
-    golden = {folder for folder in folders - with_code if _GOLDEN_FOLDER.fullmatch(posixpath.basename(folder))}
+    golden = {folder for folder in folders - with_code if _is_named_golden(posixpath.basename(folder))}
     return sorted(folder for folder in golden if golden.isdisjoint(parents(folder)))
+
+
+def _is_named_golden(name: str) -> bool:
+    """``golden_retriever`` is not."""
+    return bool(_GOLDEN_FOLDER.fullmatch(name)) and (name.isalpha() or says(name).evaluation)
 
 
 def _is_about_the_folder(name: str) -> bool:

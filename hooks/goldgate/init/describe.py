@@ -104,6 +104,8 @@ def _frozen(plan: Plan, most: int | None) -> list[str]:
     lines = _section("Freeze these sets, and guard their questions:", pools, most)
     if any(file_type(pool.name) in CODE for pool in plan.pools):
         lines.append("  Freezing a source file binds its code too. To edit one: goldgate amend PATH --reason TEXT")
+    elif any("promptfooconfig" in pool.name for pool in plan.pools):
+        lines.append("  Freezing a configuration binds its prompts too. To edit it: goldgate amend PATH --reason TEXT")
     names = {pool.name for pool in plan.pools}
     assets = plan.found.assets.to_freeze
     others = [f"{name}  ({assets[name]})" for name in plan.to_freeze if name in assets and name not in names]
@@ -112,7 +114,7 @@ def _frozen(plan: Plan, most: int | None) -> list[str]:
 
 def _results(plan: Plan) -> list[str]:
     spent = plan.spent
-    if not spent.results:
+    if not spent.results and not spent.result_globs:
         return []
     size = count(len(spent.results), "file")
     if spent.result_globs:

@@ -20,23 +20,36 @@ def is_named_as_results(name: str) -> bool:
     """An annual report or a decision log is a document, unless the path speaks of an evaluation too."""
     own, folders = path_says(name)
     kind = file_type(name)
-    if kind in _NEVER_RESULTS or not (own.results or folders.results):
+    if not (own.results or folders.results) or feeds_a_model(name):
         return False
     if own.evaluation or own.test or folders.evaluation or folders.test or "result" in name.lower():
         return True
     return kind not in _PRINTED and (folders.results or kind is not FileType.MARKDOWN)
 
 
+def feeds_a_model(name: str) -> bool:
+    """Source code, prompts and training data are no results, wherever they lie."""
+    kind = file_type(name)
+    if kind in _NEVER_RESULTS:
+        return True
+    own, folders = path_says(name)
+    if "result" in posixpath.basename(name).lower():
+        return False
+    if kind in filetypes.PROSE:
+        return own.prompts and not own.results
+    return (own.training and not own.results) or (folders.prompts and not (folders.results or folders.evaluation))
+
+
 class ResultGlobs:
     def __init__(self, tracked: Collection[str], results: Collection[str], kept_out: Collection[str]) -> None:
-        """No glob covers source code, a prompt file, or one of ``kept_out``."""
+        """No glob covers source code, a prompt, training data, or one of ``kept_out``."""
         self._results = set(results)
         self._unfit_folders: set[str] = set()
         self._by_folder: dict[str, list[str]] = {}
         self._kept_out = set(kept_out)
         for name in tracked:
             self._by_folder.setdefault(posixpath.dirname(name), []).append(name)
-            if name in self._kept_out or file_type(name) in _NEVER_RESULTS:
+            if name in self._kept_out or feeds_a_model(name):
                 self._unfit_folders.update(parents(name))
 
     def covering(self, names: Iterable[str]) -> dict[str, list[str]]:
@@ -54,9 +67,25 @@ class ResultGlobs:
                 return self._with_later_runs(folder)
         folder = posixpath.dirname(name)
         for pattern in _patterns_for(name, is_in_results=bool(named)):
-            if all(self._may_be_covered(other) for other in self._by_folder[folder] if glob_covers(pattern, other)):
-                return pattern
+            if self._covers_only_results(pattern, [folder]):
+                return self._with_other_runs(pattern, name)
         return glob.escape(name)
+
+    def _with_other_runs(self, pattern: str, name: str) -> str:
+        """For ``experiments/v1/results.json``, where each run has a folder."""
+        folder, base_name = posixpath.split(name)
+        parent = posixpath.dirname(folder)
+        siblings = [other for other in self._by_folder if posixpath.dirname(other) == parent and other != folder]
+        is_repeated = any(f"{other}/{base_name}" in self._results for other in siblings)
+        file_pattern = posixpath.basename(pattern)
+        if not parent or file_pattern.startswith("*.") or not (is_repeated or folder[-1].isdigit()):
+            return pattern
+        wider = posixpath.join(_any_number(parent), "*", file_pattern)
+        return wider if self._covers_only_results(wider, siblings) else pattern
+
+    def _covers_only_results(self, pattern: str, folders: list[str]) -> bool:
+        names = [name for folder in folders for name in self._by_folder[folder]]
+        return all(self._may_be_covered(name) for name in names if glob_covers(pattern, name))
 
     def _with_later_runs(self, folder: str) -> str:
         """The next run's folder has another date or number, so the name is cut before that."""

@@ -7,6 +7,7 @@ from goldgate.core import filetypes
 from goldgate.core.filetypes import FileType, file_type, unpacked_name
 from goldgate.init.candidates import CODE, Candidate
 from goldgate.init.loaders import Loaders
+from goldgate.init.results import feeds_a_model
 from goldgate.init.words import is_expectation, is_given_answer, is_score, path_says, says
 from goldgate.pools.names import answer_rank, says_answer
 
@@ -19,6 +20,8 @@ class Role(Enum):
     LIKELY = auto()
     """Frozen only where the repository has no surer set."""
     UNSURE = auto()
+    CASE = auto()
+    """One question. Several such files in a folder are a set."""
     RESULTS = auto()
     CORPUS = auto()
     OTHER = auto()
@@ -33,15 +36,46 @@ def judge(candidate: Candidate, loaders: Loaders) -> Verdict:
     if file_type(candidate.name) in CODE:
         return _judge_code(candidate)
     if _is_results(candidate):
-        return Verdict(Role.RESULTS)
+        is_input = feeds_a_model(candidate.name) and not may_hold_a_run(candidate)
+        return Verdict(Role.CORPUS if is_input else Role.RESULTS)
     if _is_corpus(candidate, loaders):
         return Verdict(Role.CORPUS)
     own, folders = path_says(candidate.name)
     if own.stand_in or folders.stand_in:
         return Verdict(Role.OTHER)
     if file_type(unpacked_name(candidate.name)) in filetypes.PROSE:
-        return _judge_prose(candidate, loaders)
-    return _judge_records(candidate, loaders)
+        verdict = _judge_prose(candidate, loaders)
+    else:
+        verdict = _judge_records(candidate, loaders)
+    return (_doubt(candidate, loaders) if verdict.role is Role.SET else None) or verdict
+
+
+def _doubt(candidate: Candidate, loaders: Loaders) -> Verdict | None:
+    """What speaks against a file that is otherwise like a set."""
+    own, folders = path_says(candidate.name)
+    if own.rules or (candidate.lists and all(says(name).rules for name in candidate.lists)):
+        return Verdict(Role.UNSURE, "they may be a judge's criteria, or a prompt's rules")
+    if _is_scored(candidate):
+        return Verdict(Role.UNSURE, "it may hold the scores of a run")
+    if _has_two_answers(candidate) and not own.a_set:
+        return Verdict(Role.LIKELY, "it may hold a model's answers too")
+    if own.evaluation:
+        return None
+    if own.training:
+        return Verdict(Role.UNSURE, "its name says training")
+    if own.corpus and not (own.test or has_expectations(candidate)):
+        return Verdict(Role.LIKELY if own.a_set else Role.UNSURE, "its name says corpus")
+    if own.prompts and not (own.test or candidate.has_answers or candidate.keys):
+        return Verdict(Role.LIKELY, "they may be the application's prompts")
+    if not (folders.evaluation or folders.test or has_expectations(candidate)) and loaders.application(candidate.name):
+        return Verdict(Role.LIKELY, "the application loads it")
+    return None
+
+
+def _is_scored(candidate: Candidate) -> bool:
+    """Its one score beside a plain answer may as well be the question's weight."""
+    has_an_answer = any(says_answer(key) and not is_expectation(key) for key in candidate.keys)
+    return has_an_answer and any(map(is_score, candidate.keys))
 
 
 def has_expectations(candidate: Candidate) -> bool:
@@ -56,8 +90,9 @@ def _is_results(candidate: Candidate) -> bool:
     own, folders = path_says(candidate.name)
     scores = sum(map(is_score, candidate.keys))
     has_given_answers = any(map(is_given_answer, candidate.keys))
-    has_any_answer = any(says_answer(key) and not is_expectation(key) for key in candidate.keys)
-    if scores > 1 or (scores and (has_given_answers or has_any_answer)):
+    if scores > 1 or (scores and has_given_answers):
+        return True
+    if _is_scored(candidate) and (_has_two_answers(candidate) or not own.a_set):
         return True
     if own.results or any(says(name).results for name in candidate.lists):
         return True
@@ -72,7 +107,7 @@ def _is_corpus(candidate: Candidate, loaders: Loaders) -> bool:
     if own.evaluation or own.test:
         return False
     if own.corpus or (folders.corpus and not folders.evaluation):
-        return not (folders.evaluation and has_expectations(candidate))
+        return not (folders.evaluation and (own.a_set or has_expectations(candidate)))
     is_in_place = folders.evaluation or folders.test or has_expectations(candidate)
     return not is_in_place and loaders.application(candidate.name) is not None
 
@@ -82,15 +117,12 @@ def _judge_records(candidate: Candidate, loaders: Loaders) -> Verdict:
     size = len(candidate.questions)
     asks = candidate.asking >= _ASKING
     expects = has_expectations(candidate)
-    is_set_like = asks or expects or candidate.has_answers or own.a_set
 
-    if (own.evaluation or folders.evaluation) and is_set_like and size > 1:
-        if own.corpus and not own.evaluation:
-            return Verdict(Role.UNSURE, "its name says corpus")
-        if _has_two_answers(candidate) and not own.a_set:
-            return Verdict(Role.LIKELY, "it may hold a model's answers too")
-        if asks or expects or own.a_set:
+    if (own.evaluation or folders.evaluation) and (asks or expects or own.a_set):
+        if size > 1:
             return Verdict(Role.SET, "its name says evaluation" if own.evaluation else "its folder says evaluation")
+        if folders.evaluation and (expects or candidate.has_answers):
+            return Verdict(Role.CASE)
     if size < _FEWEST:
         return Verdict(Role.OTHER)
     script = loaders.evaluation(candidate.name)

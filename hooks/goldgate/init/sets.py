@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from goldgate.init.results import is_named_as_results
 from goldgate.init.roles import Role, Verdict, has_expectations, judge, may_hold_a_run
 from goldgate.init.words import path_says
 
+_FEWEST_CASES = 3
 _SAMPLE = 30
 _SAME_QUESTION = 85
 _SHARE_OF_A_COPY = 0.8
@@ -48,7 +50,7 @@ def find_sets(root: str, tracked: list[str], names: list[str], pools: Collection
     candidates = [file for file in found if isinstance(file, Candidate)]
     data_files = [file.name for file in candidates if file_type(file.name) not in CODE]
     loaders = Loaders(root, tracked, data_files)
-    verdicts = {file.name: judge(file, loaders) for file in candidates}
+    verdicts = _with_folders_of_cases({file.name: judge(file, loaders) for file in candidates})
 
     live = [file for file in candidates if file.name in pools]
     offered = [file for file in candidates if verdicts[file.name].role in (Role.SET, Role.LIKELY, Role.UNSURE)]
@@ -78,6 +80,13 @@ def find_sets(root: str, tracked: list[str], names: list[str], pools: Collection
 
     unreadable = [file for file in found if isinstance(file, Unreadable) and file.name not in pools]
     return Sets(sorted(chosen), sorted(unsure, key=lambda offer: offer.is_copy), unreadable, roles)
+
+
+def _with_folders_of_cases(verdicts: dict[str, Verdict]) -> dict[str, Verdict]:
+    cases = [name for name, verdict in verdicts.items() if verdict.role is Role.CASE]
+    sizes = Counter(map(posixpath.dirname, cases))
+    in_a_set = [name for name in cases if sizes[posixpath.dirname(name)] >= _FEWEST_CASES]
+    return verdicts | dict.fromkeys(in_a_set, Verdict(Role.SET, "its folder has one case in each file"))
 
 
 def _preference(file: Candidate, verdict: Verdict, loaders: Loaders) -> tuple[int, ...]:
@@ -137,4 +146,7 @@ def _has(questions: list[str], question: str) -> bool:
 
 def _size(file: Candidate) -> str:
     size = count(len(file.questions), "question")
-    return f"{size} with answers" if file.has_answers else size
+    if file.has_answers:
+        size += " with answers"
+    repeats = len(file.questions) - len(set(file.questions))
+    return f"{size}, {repeats:,} of them repeated" if repeats else size

@@ -1,6 +1,7 @@
 """Today's uses of the questions, sorted into results, copies of a set, and those that the team should read."""
 
 import glob
+import posixpath
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -71,6 +72,8 @@ def find_spent(repo: Repo, lock: Lock, pools: Collection[str], sets: Sets, never
     with_questions |= _with_questions(search.uses)
     by_pair = {use.place.path for use in uses if use.question.pool in never_run}
     globs = [pattern for pattern, names in groups.items() if (with_questions - by_pair).intersection(names)]
+    if not never_run:
+        globs += [pattern for pattern, names in groups.items() if all(map(_keeps_a_folder_for_results, names))]
     copies = (copies & used_in) - by_pair
     covered = {name for pattern in globs for name in groups[pattern]}
     pairs = [use for use in uses if use.place.path not in covered and use.place.path not in copies]
@@ -84,6 +87,11 @@ def find_spent(repo: Repo, lock: Lock, pools: Collection[str], sets: Sets, never
         pairs=pairs,
         files=[file for file in files if file.name not in covered],
     )
+
+
+def _keeps_a_folder_for_results(name: str) -> bool:
+    """As ``evals/results/.gitkeep`` does."""
+    return posixpath.basename(name).startswith(".") and path_says(name).folders.evaluation
 
 
 def _with_questions(uses: list[Use]) -> set[str]:

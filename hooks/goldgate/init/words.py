@@ -9,25 +9,33 @@ from typing import NamedTuple
 from goldgate.core.filetypes import unpacked_name
 from goldgate.pools.names import says_question
 
+_GOLDEN = (
+    r"gold(?:ens?)?(?! (?:prices?|rates?|coins?|mines?|medals?|cards?|visas?|retrievers?|gate|ratio|age|hour|week))"
+)
 _EVALUATION = re.compile(
-    r"\b(?:(?:deep|rag|llm)?evals?|[eé]valua\w+|avalia\w+|ewaluac\w+|gold(?:ens?)?|ground ?truths?|gt|bench\w*|"
+    rf"\b(?:(?:deep|rag|llm)?evals?|[eé]valua\w+|avalia\w+|ewaluac\w+|{_GOLDEN}|ground ?truths?|gt|bench\w*|"
     r"h[oe]ld ?out|test ?sets?|test ?cases?|test (?:data|dataset|questions?|quer(?:y|ies)|prompts?|suite|qa)|"
     r"regression|promptfoo\w*|ragas|red ?team\w*)\b|"
     r"評価|评估|评测|評測|测试集|テスト(?:ケース|データ|質問)|평가|ゴールデン"
 )
-_TEST = re.compile(r"\b(?:tests?|testing|validation|valid|val|dev|pruebas?|testes?)\b|テスト|测试|테스트")
+_TEST = re.compile(r"\b(?:tests?|testing|validat(?:e|ion)|valid|val|dev|pruebas?|testes?)\b|テスト|测试|테스트")
 _SET = re.compile(
-    r"\b(?:qa|qas|qna|\w*sets?|\w*cases|data|pairs|samples|scenarios|prompts|suite|gold(?:ens?)?|ground ?truths?)\b|"
+    rf"\b(?:qa|qas|qna|\w*sets?|\w*cases|data|pairs|samples?|scenarios|prompts|suite|{_GOLDEN}|ground ?truths?)\b|"
     r"ケース|データ|セット|用例|数据集|测试集"
 )
 _RESULTS = re.compile(
     r"\b(?:results?|outputs?|reports?|scores?|scored|runs|logs?|predictions?|preds|responses|calc|metrics|summary|"
     r"traces|transcripts|artifacts|r[eé]sultats?|resultados?|ergebnisse?|wyniki|hasil)\b|結果|结果|결과|ログ|результат"
 )
+_ABOUT_RESULTS = re.compile(r"(?:score|output|log|report|summary) (?:\w+ )?(?:questions|queries|cases|scenarios)$")
+"""In ``credit_score_questions``, that word is only the subject."""
+_TRAINING = re.compile(r"\b(?:few ?shots?|exemplars?|train(?:ing)?|fine ?tun\w+|sft|dpo|seeds?)\b|学習|训练")
 _CORPUS = re.compile(
-    r"\b(?:faqs?|knowledge\w*|kb|corpus|corpora|documents|chunks|few ?shots?|exemplars?|train(?:ing)?|fine ?tun\w+|sft|"
-    r"seeds?|intents|quiz\w*|surveys?|interviews?|flashcards)\b|よくある|ナレッジ|学習|知识库|训练"
+    r"\b(?:faqs?|knowledge\w*|kb|corpus|corpora|documents|chunks|intents|quiz\w*|surveys?|interviews?|flashcards)\b|"
+    r"よくある|ナレッジ|知识库"
 )
+_PROMPTS = re.compile(r"\b(?:prompts?|personas?)\b|プロンプト")
+_RULES = re.compile(r"\b(?:rubrics?|criteria|constraints|rules|guidelines|checklists?)$")
 _BACKUP = re.compile(r"\b(?:backups?|bak|old|archived?|archives|copy|legacy|deprecated|orig|tmp)\b|コピー|旧|备份|副本")
 _STAND_IN = re.compile(r"\b(?:mocks?|stubs?|snapshots?|cassettes?|templates?|schemas?)\b")
 _SCRIPT = re.compile(r"\b(?:generat\w+|gen|create|build|make|run|runner|upload|load|loader|prepare|convert)\b")
@@ -60,6 +68,11 @@ class Says(NamedTuple):
     """It names a collection, such as questions, cases or a dataset, and not a script or a page."""
     results: bool
     corpus: bool
+    training: bool
+    """It names what a model learns from, which is a corpus too."""
+    prompts: bool
+    rules: bool
+    """It names what an answer is judged by, which is often put as questions."""
     backup: bool
     stand_in: bool
     script: bool
@@ -81,8 +94,11 @@ def says(name: str) -> Says:
         test=bool(_TEST.search(words)),
         questions=names_questions,
         a_set=names_questions or bool(_SET.search(words)),
-        results=bool(_RESULTS.search(words)),
-        corpus=bool(_CORPUS.search(words)),
+        results=bool(_RESULTS.search(_ABOUT_RESULTS.sub("", words))),
+        corpus=bool(_CORPUS.search(words) or _TRAINING.search(words)),
+        training=bool(_TRAINING.search(words)),
+        prompts=bool(_PROMPTS.search(words)),
+        rules=bool(_RULES.search(words)),
         backup=bool(_BACKUP.search(words)),
         stand_in=bool(_STAND_IN.search(words)),
         script=bool(_SCRIPT.search(words)),
