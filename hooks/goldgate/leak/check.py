@@ -18,6 +18,7 @@ _MESSAGES = {
     Kind.COPY: "uses the Golden question {label}, {figure:g}% similar",
     Kind.REWORDING: "is close to the Golden question {label}, {figure:g}% similar",
     Kind.VARIANT: "is close to the Golden question {label}, {figure:g}% similar but not in what sets that apart",
+    Kind.WORD: "has the word that is all of the Golden question {label}",
     Kind.PART: "repeats {figure:g}% of the Golden question {label}",
     Kind.ANSWER: "uses the reference answer to the Golden question {label}, {figure:g}% similar",
     Kind.PARAPHRASE: "may be the Golden question {label} in other words, {figure:g}% alike",

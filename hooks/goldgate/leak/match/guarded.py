@@ -41,6 +41,8 @@ class Kind(Enum):
     REWORDING = auto()
     VARIANT = auto()
     """As similar as a copy, but different just where the pool's questions differ from each other."""
+    WORD = auto()
+    """A copy of a question that is one short word, such as ``Help``, which any program may have."""
     PART = auto()
     ANSWER = auto()
     PARAPHRASE = auto()

@@ -1,5 +1,6 @@
 """The verdict on an alignment: symbols, and what tells a question from the others, have the last word."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -12,6 +13,8 @@ from goldgate.leak.match.passage import Passage
 from goldgate.leak.match.pattern import COPY, Pattern
 from goldgate.leak.match.siblings import Agreement, agreement, nearest_siblings
 from goldgate.leak.match.symbols import is_formula, spell_question, spell_use, symbols_at_ends
+
+_ONE_WORD = re.compile(r"[A-Za-z]{1,10}[.!?]*")
 
 
 class Verdict(NamedTuple):
@@ -81,6 +84,8 @@ class Judge:
             return Verdict(text, similarity, Kind.ANSWER) if agrees is Agreement.SAME else None
         if similarity < COPY:
             return Verdict(text, similarity, Kind.REWORDING)
+        if _ONE_WORD.fullmatch(self._guarded.text(text)):
+            return Verdict(text, similarity, Kind.WORD)
         return Verdict(text, similarity, Kind.COPY if agrees is Agreement.SAME else Kind.VARIANT)
 
     def _spelling(self, text: int) -> str:
