@@ -207,3 +207,76 @@ def test_status_lists_the_changes_in_order(repo):
     amend(repo, pool(PIER), "drop the ferry", path="a.jsonl")
     printed = repo.ok("goldgate", "status").stdout
     assert printed.index("second question") < printed.index("moved to a.jsonl") < printed.index("drop the ferry")
+
+
+def test_no_hint_erases_an_edit_of_a_file_that_was_only_unstaged(repo):
+    freeze(repo, pool(FERRY))
+    repo.write("p.jsonl", pool(FERRY, PIER))
+    repo.git("rm", "-q", "--cached", "p.jsonl")
+    follow_hint(repo, repo.findings("golden-lock")[0])
+    assert (repo.read("p.jsonl"), repo.rules("golden-lock")) == (pool(FERRY, PIER), ["golden-modified"])
+
+
+def test_an_edit_that_is_only_staged_is_kept(repo):
+    freeze(repo, pool(FERRY))
+    repo.write("p.jsonl", pool(FERRY, PIER))
+    repo.git("add", "p.jsonl")
+    repo.write("p.jsonl", pool(FERRY))
+    refused = repo.run("goldgate", "amend", "p.jsonl", "--reason", "more")
+    assert refused.returncode == 2
+    repo.ok(*commands_in(refused.stderr)[0])
+    assert "1 question added" in repo.ok("goldgate", "amend", "p.jsonl", "--reason", "more").stdout
+
+
+def test_the_hint_takes_back_an_amendment_that_was_not_committed(repo):
+    freeze(repo, pool(FERRY))
+    repo.write("p.jsonl", pool(FERRY, PIER))
+    repo.ok("goldgate", "amend", "p.jsonl", "--reason", "more")
+    repo.git("restore", "--source=HEAD", "--staged", "--worktree", "p.jsonl")
+    follow_hint(repo, repo.findings("golden-lock")[0])
+    assert (repo.rules("golden-lock"), repo.git("status", "--short")) == ([], "")
+
+
+def test_a_pool_does_not_move_to_a_suffix_that_reads_other_questions(repo):
+    freeze(repo, pool(FERRY, PIER))
+    refused = repo.run("goldgate", "move", "p.jsonl", "p.jsonl.bak")
+    assert refused.returncode == 2 and "another format" in refused.stderr
+    repo.ok("goldgate", "move", "p.jsonl", "p.ndjson")
+    assert rules_for(repo, PIER) == ["golden-consumed"]
+
+
+def test_one_branch_retires_and_deletes_what_the_other_amends(repo):
+    freeze(repo, pool(FERRY))
+    repo.git("checkout", "-qb", "other")
+    repo.ok("goldgate", "retire", "p.jsonl", "--reason", "old")
+    repo.git("rm", "-q", "p.jsonl")
+    repo.commit()
+    repo.git("checkout", "-q", "main")
+    amend(repo, pool(FERRY, PIER))
+    assert repo.run("git", "merge", "other").returncode == 1
+    repo.git("rm", "-q", "p.jsonl")
+    repo.ok("goldgate", "retire", "p.jsonl", "--reason", "old")
+    repo.commit()
+    assert (repo.rules("golden-lock"), len(lock(repo)["amended"])) == ([], 1)
+
+
+def test_an_allowance_follows_a_move_on_another_branch(repo):
+    freeze(repo, pool(FERRY, PIER))
+    repo.git("checkout", "-qb", "other")
+    repo.ok("goldgate", "move", "p.jsonl", "q.jsonl")
+    repo.commit()
+    repo.git("checkout", "-q", "main")
+    allow_use_of(repo, PIER)
+    if repo.run("git", "merge", "other", env=EDITOR).returncode:
+        repo.ok("goldgate", "freeze", "--restore")
+    assert (rules_for(repo, PIER), rules_for(repo, FERRY)) == ([], ["golden-consumed"])
+
+
+def test_the_hints_end_the_revert_of_a_move(repo):
+    freeze(repo, pool(FERRY))
+    repo.ok("goldgate", "move", "p.jsonl", "q.jsonl")
+    repo.commit()
+    repo.git("revert", "--no-edit", "HEAD")
+    repo.ok("goldgate", "amend", "p.jsonl", "--reason", "back")
+    follow_hint(repo, repo.findings("golden-lock")[0])
+    assert (repo.rules("golden-lock"), list(lock(repo)["files"])) == ([], ["p.jsonl"])

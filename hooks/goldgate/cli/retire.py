@@ -7,8 +7,9 @@ from goldgate.core.git import Repo
 from goldgate.core.paths import nfc
 from goldgate.core.quoting import count
 from goldgate.core.spelling import Spelling
+from goldgate.lock.edit.restore import merged_lock
 from goldgate.lock.edit.retire import retire
-from goldgate.lock.edit.transaction import editing
+from goldgate.lock.edit.transaction import exclusive, load_for_editing, save
 
 
 @command("goldgate retire")
@@ -23,9 +24,11 @@ def main(argv: Argv) -> int:
     options = parser.parse_args(argv)
 
     repo = Repo()
-    with showing_progress(), editing(repo) as lock:
+    with showing_progress(), exclusive(repo):
+        lock = merged_lock(repo) or load_for_editing(repo)
         path = nfc(Spelling(repo, lock.files).name(options.path))
         files = retire(repo, lock, path, options.reason)
+        save(repo, lock)
     say(f"Retired {path} ({count(len(files), 'file')}). golden.lock is staged.")
     say_if_upgraded(lock)
     return 0

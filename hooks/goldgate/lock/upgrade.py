@@ -13,8 +13,11 @@ def tied_allowances(repo: Repo, lock: Lock) -> list[Allowance]:
     digests_by_pool: dict[str, dict[str, list[str]] | None] = {}
     allowances: list[Allowance] = []
     for allowance in lock.allowed:
-        if not isinstance(allowance, QuestionAllowance) or allowance.question_sha256:
+        if not isinstance(allowance, QuestionAllowance):
             allowances.append(allowance)
+            continue
+        if allowance.question_sha256:
+            allowances.append(allowance._replace(pool=_current_path(lock, allowance.pool)))
             continue
         if allowance.pool not in digests_by_pool:
             digests_by_pool[allowance.pool] = _digests_by_id(repo, lock, allowance.pool)
@@ -25,6 +28,14 @@ def tied_allowances(repo: Repo, lock: Lock) -> list[Allowance]:
         for digest in digests_by_id.get(allowance.question) or [NO_QUESTION]:
             allowances.append(allowance._replace(question_sha256=digest))
     return allowances
+
+
+def _current_path(lock: Lock, pool: str) -> str:
+    """One branch may have moved the pool while another gave the allowance."""
+    for move in lock.moved:
+        if move.path == pool and pool not in lock.files:
+            pool = move.to
+    return pool
 
 
 def _digests_by_id(repo: Repo, lock: Lock, pool: str) -> dict[str, list[str]] | None:

@@ -8,12 +8,12 @@ from goldgate.core.errors import GoldgateError
 from goldgate.core.files import read_bytes
 from goldgate.core.git import Repo
 from goldgate.core.index import Index, RepoPath
-from goldgate.core.paths import parents
+from goldgate.core.paths import nfc, parents
 from goldgate.core.quoting import shell_path
 from goldgate.core.text import is_binary
 from goldgate.lock.edit.selection import is_absent, refuse_special, untracked_members
 from goldgate.lock.files.staging import digests_if_staged
-from goldgate.lock.hints import retire_command
+from goldgate.lock.hints import amend_command, retire_command
 from goldgate.lock.history.records import Records
 from goldgate.lock.lockfile import Lock
 
@@ -36,6 +36,10 @@ def contents_to_amend(repo: Repo, lock: Lock, index: Index, names: Sequence[str]
             raise GoldgateError(f"{file.name} cannot be read", "Check that it is a file, and its permissions.")
     contents = {file: digests.get(file) for file in files if file in digests or file.path in lock.files}
     _refuse_losses(lock, contents)
+    if not is_merging:
+        frozen = [file for file in present if file.path in lock.files]
+        unchanged = [file for file in frozen if lock.files[file.path].sha256 == digests[file]]
+        _refuse_to_drop_staged(repo, index, unchanged)
     return contents
 
 
@@ -87,6 +91,18 @@ def _refuse_conflict(repo: Repo, index: Index, file: RepoPath, is_merging: bool)
         raise GoldgateError(f"{file.name} could not be merged by git, and has just one side's content", hint)
 
 
+def _refuse_to_drop_staged(repo: Repo, index: Index, unchanged: list[RepoPath]) -> None:
+    """Staging these working files would erase an edit that is only in the index."""
+    staged_changes = repo.staged_changes()
+    names = [file.name for file in unchanged if file.name in staged_changes and not index.is_sparse(file.path)]
+    for name, oid in repo.ids_if_added(names).items():
+        staged = index.get(nfc(name))
+        if staged and staged.is_clean_file and staged.oid != oid:
+            hint = f"To record the edit, first bring it back: git restore -- {shell_path(name)}"
+            hint += f"  To discard it: git add -- {shell_path(name)}"
+            raise GoldgateError(f"{name} has an edit that is staged, and is not in the working tree", hint)
+
+
 def _has_conflict_markers(data: bytes) -> bool:
     start = re.search(rb"(?m)^<{7} ", data)
     return start is not None and b"\n>>>>>>> " in data[start.end() :]
@@ -107,5 +123,6 @@ def _refuse_losses(lock: Lock, contents: Mapping[RepoPath, str | None]) -> None:
     gaining = {folder for file in gained.values() for folder in lock.sets_around(file.path)}
     for folder, members in lock.files_by_set().items():
         if members and lost.issuperset(members) and folder not in gaining:
-            hint = f"If it was renamed, record that with `goldgate move`. If it is to go: {retire_command(folder)}"
+            hint = f"If other files take its place: {amend_command([folder])}  "
+            hint += f"If it was renamed, record that with `goldgate move`. If it is to go: {retire_command(folder)}"
             raise GoldgateError(f"the closed set {folder} has no file left", hint)

@@ -11,6 +11,7 @@ from goldgate.core.git import Repo
 from goldgate.core.globs import glob_covers
 from goldgate.core.index import Index, RepoPath
 from goldgate.core.paths import is_under, nfc
+from goldgate.lock.edit.pools import refuse_other_questions
 from goldgate.lock.edit.transaction import require_writable, save, uninterrupted
 from goldgate.lock.files.staging import first_changed
 from goldgate.lock.hints import amend_command
@@ -41,6 +42,9 @@ def move(repo: Repo, lock: Lock, old: str, new: str) -> dict[str, str]:
     index = repo.index()
     renames = _plan_renames(repo, index, targets)
     _refuse_changed_content(repo, lock, index, renames)
+    for rename in renames:
+        pool = rename.source if rename.is_pending else rename.target
+        refuse_other_questions(repo, lock.files[rename.source.path], pool.name, rename.source.path, rename.target.path)
 
     require_writable(repo)
     with uninterrupted():

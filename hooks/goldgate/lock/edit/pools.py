@@ -1,13 +1,15 @@
 """What a change of a pool means for its questions, and for the allowances that name them."""
 
-from goldgate.core.errors import InputError
+from goldgate.core.errors import GoldgateError, InputError
+from goldgate.core.filetypes import file_type, unpacked_name
 from goldgate.core.git import Repo
 from goldgate.lock.files.content import frozen_content
+from goldgate.lock.hints import retire_command
 from goldgate.lock.history.records import Records
-from goldgate.lock.lockfile import LOCK, FrozenFile, Lock, QuestionAllowance, Retirement
+from goldgate.lock.lockfile import LOCK, Entry, FrozenFile, Lock, QuestionAllowance, Retirement
 from goldgate.lock.reader import parse_lock
 from goldgate.pools.compare import Comparison, compare_questions
-from goldgate.pools.load import frozen_questions
+from goldgate.pools.load import frozen_questions, parse_frozen_pool, pool_bytes
 from goldgate.pools.question import Fields, Question
 
 
@@ -70,3 +72,19 @@ def _last_committed_pools(repo: Repo, paths: set[str]) -> dict[str, tuple[Frozen
         if not wanted:
             break
     return pools
+
+
+def refuse_other_questions(repo: Repo, entry: Entry, name: str, old: str, new: str) -> None:
+    """A pool's suffix says how it is read, so under another the same bytes may guard nothing."""
+    if not entry.is_pool or file_type(unpacked_name(old)) is file_type(unpacked_name(new)):
+        return
+    data = pool_bytes(repo, name)
+    readings = []
+    for path in (old, new):
+        try:
+            readings.append([question.text for question in parse_frozen_pool(data, path, entry.fields).questions])
+        except InputError:
+            readings.append([])
+    if readings[0] and readings[0] != readings[1]:
+        hint = f"Keep its suffix. Or, if it is no longer in use: {retire_command(old)}"
+        raise GoldgateError(f"as {new}, the pool would be read in another format, and give other questions", hint)

@@ -21,3 +21,14 @@ def restored_lock(repo: Repo) -> Lock:
         hint = f"Give it the content that you keep, and record that: {amend_command(disputed)}"
         raise GoldgateError(f"{disputed[0]} was frozen differently on two branches", hint)
     return lock
+
+
+def merged_lock(repo: Repo) -> Lock | None:
+    """Both sides of the lock, while git holds it unmerged."""
+    if not any(repo.conflict_sides(LOCK)):
+        return None
+    history = replay(repo)
+    lock = readable_lock(repo, history)
+    if lock:
+        put_back_lost(repo, lock, history)
+    return lock

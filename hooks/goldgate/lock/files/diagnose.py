@@ -68,7 +68,17 @@ def find_moves(repo: Repo, lock: Lock, index: Index, missing: Mapping[str, Origi
 
     candidates = {file: digests_by_oid[oid] for file, oid in tracked.items() if oid in digests_by_oid}
     candidates |= _untracked_candidates(repo, lock, missing, digests_by_oid)
-    return _pair_up(lock, missing, candidates)
+    return _reverted_moves(lock, index, missing) | _pair_up(lock, missing, candidates)
+
+
+def _reverted_moves(lock: Lock, index: Index, missing: Collection[str]) -> dict[str, str]:
+    """After `git revert`, the content is back at a path that the lock holds as well."""
+    moves = {}
+    for move in lock.moved:
+        is_back = move.to in missing and move.path in lock.files and move.path in index
+        if is_back and lock.files[move.path].sha256 == lock.files[move.to].sha256:
+            moves[move.to] = index[move.path].name
+    return moves
 
 
 def _unfrozen_files(lock: Lock, index: Index) -> dict[RepoPath, str]:

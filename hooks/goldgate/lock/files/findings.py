@@ -1,5 +1,6 @@
 """Findings for frozen files that are not as the lock says, each with the command that ends it."""
 
+import os
 import re
 from typing import Any
 
@@ -11,7 +12,7 @@ from goldgate.lock.files.diagnose import Original, find_moves, find_originals
 from goldgate.lock.files.difference import LINE_ENDINGS, Difference, find_difference
 from goldgate.lock.files.verify import Addition, Mismatch, State
 from goldgate.lock.hints import amend_command, repair_commit_hint, retire_command
-from goldgate.lock.lockfile import Entry, Lock
+from goldgate.lock.lockfile import LOCK, Entry, Lock
 from goldgate.lock.rules import GOLDEN_ADDED, GOLDEN_MISSING, GOLDEN_MODIFIED, GOLDEN_MOVED
 
 _MOST_COMPARED = 200
@@ -32,7 +33,7 @@ def file_findings(
         if mismatch.path in moves:
             findings.append(_moved(mismatch.path, moves[mismatch.path], entry))
         elif mismatch.state is State.GONE:
-            findings.append(_missing(lock, mismatch, original))
+            findings.append(_missing(repo, lock, mismatch, original))
         else:
             difference = Difference()
             if mismatch.state is State.OTHER_CONTENT and number < _MOST_COMPARED:
@@ -79,11 +80,13 @@ def _moved(path: str, to: str, entry: Entry) -> Finding:
     return GOLDEN_MOVED.finding(Place(path), message, hint, {"to": to, **_entry_data(entry)})
 
 
-def _missing(lock: Lock, mismatch: Mismatch, original: Original | None) -> Finding:
+def _missing(repo: Repo, lock: Lock, mismatch: Mismatch, original: Original | None) -> Finding:
     message = f"frozen file is gone from the {mismatch.location.value}"
     is_member = any(lock.sets_around(mismatch.path))
     record = amend_command([mismatch.name]) if is_member else retire_command(mismatch.name)
-    if original:
+    if os.path.isfile(repo.file(mismatch.name)):  # It may have edits that git has never seen.
+        hint = f"It is still on disk. Stage it again: {_git_command('add --force', mismatch.name)}"
+    elif original:
         hint = f"Restore it: {_restore_command(mismatch, original)}"
     else:
         hint = "This clone does not hold the frozen content. To restore it, copy it back and stage it."
@@ -107,6 +110,9 @@ def _modified(repo: Repo, lock: Lock, mismatch: Mismatch, original: Original | N
 
     if original:
         hint = f"Discard the change: {_restore_command(mismatch, original)}"
+    elif any(record.path == mismatch.path and record.old_sha256 == mismatch.actual for record in lock.amended):
+        restore = _git_command("restore --source=HEAD --staged --worktree", LOCK)
+        hint = f"It is as before an amendment. Discard that, and all else in {LOCK} that is not committed: {restore}"
     else:
         hint = "This clone does not hold the frozen content. To discard the change, copy that back and stage it."
     place = Place(mismatch.path, difference.line, difference.column)
