@@ -25,6 +25,14 @@ QUESTIONS = [LONG_JA, LONG_EN, SHORT_JA, SHORT_EN, HOLES]
 MATCHER = matcher_for(QUESTIONS)
 
 
+SPLITS = [
+    json.dumps(['system_prompt = "‖"\n', 'system_prompt += "‖"'], indent=1, ensure_ascii=False),
+    'messages[-1]["content"] = "‖"\nmessages[-1]["content"] += "‖"',
+    '("‖"  # noqa: E501\n "‖")',
+    'const text = "‖" + // part one\n  "‖";',
+]
+
+
 def wide(text):
     return "".join(chr(ord(each) + 0xFEE0) if "!" <= each <= "~" else each for each in text)
 
@@ -109,6 +117,10 @@ def test_in_one_long_line_no_cut_tears_a_question(spelling):
         (f"<td>{SHORT_EN}</td>", "error"),
         (f"He left. {SHORT_EN} Nobody knew.", "error"),
         ("粗大ごみ（家具）の料金は？", "error"),
+        *((f"{marker}{SHORT_JA}", "error") for marker in ("例1）", "ユーザー　")),
+        *((f"{start} {SHORT_EN}", "error") for start in ('f"{system}', "`${start}", "{% if a %}", "9:00 - a - INFO -")),
+        ('f"In {town} who owns the pier?"', "clean"),
+        *((code.replace("‖", LONG_EN[:40], 1).replace("‖", LONG_EN[40:]), "error") for code in SPLITS),
         (f"隣町の{SHORT_JA}", "clean"),
         (f"さて，{SHORT_JA}", "clean"),
         ("粗大ごみの料金は高い。", "clean"),
@@ -238,3 +250,15 @@ def test_jcommonsenseqa_has_errors_exactly_where_a_question_is_repeated_whole(re
     }
     assert {(each["data"]["pool_line"], each["line"]) for each in found if each["severity"] == "error"} == repeated
     assert len(repeated) == 26
+
+
+@pytest.mark.parametrize("form", ["Answer briefly: {}", "{}\nThink step by step.", "次の質問に答えてください。{}"])
+def test_a_question_without_the_pool_s_instruction_is_a_warning(repo, form):
+    questions = ["How do I dispute a card charge?", "Where is the nearest cash machine?", LONG_JA]
+    repo.write("p.jsonl", "".join(json.dumps({"question": form.format(text)}) + "\n" for text in questions))
+    repo.ok("goldgate", "freeze", "--questions", "p.jsonl")
+    repo.write("bare.txt", f"Q: {questions[0]}")
+    repo.write("whole.txt", form.format(questions[0]))
+    repo.write("other.txt", form.format("Why is the sky blue?"))
+    rules = [repo.rules("golden-leak", path) for path in ("bare.txt", "whole.txt", "other.txt")]
+    assert rules == [["golden-similar"], ["golden-consumed"], []]

@@ -8,7 +8,8 @@ from goldgate.core.findings import Place, Rule
 from goldgate.core.git import Repo
 from goldgate.core.paths import nfc
 from goldgate.leak.exemptions import Exemptions, Pair
-from goldgate.leak.match.guarded import Guarded, Kind
+from goldgate.leak.match.guarded import Guarded, Kind, Match
+from goldgate.leak.preambles import BareQuestion, bare_questions, to_search_for
 from goldgate.leak.rules import GOLDEN_ANSWER, GOLDEN_CONSUMED, GOLDEN_PARAPHRASE, GOLDEN_SIMILAR
 from goldgate.leak.scan import scan
 from goldgate.leak.search import ScannedFile
@@ -68,11 +69,13 @@ def find_uses(
         names = on_disk(repo, repo.tracked())
     to_search = [name for name in dict.fromkeys(names) if not exemptions.cover_file(name)]
 
-    files = scan(repo, to_search, Guarded.of(questions), paraphrases=paraphrases)
+    bare = bare_questions(questions)
+    guarded = Guarded.of([*questions, *to_search_for(questions, bare)])
+    files = scan(repo, to_search, guarded, paraphrases=paraphrases)
     uses = []
     for file in files:
         is_frozen = nfc(file.name) in lock.files
-        for match in file.matches:
+        for match in _of_whole_questions(file.matches, questions, bare):
             if match.kind is Kind.ANSWER and is_frozen:  # An answer may quote the corpus.
                 continue
             location = file.locations.get(match.position.offset)
@@ -81,6 +84,21 @@ def find_uses(
             if not exemptions.cover_pair(use.pair):
                 uses.append(use)
     return Search(files, uses)
+
+
+def _of_whole_questions(matches: list[Match], questions: list[Question], bare: list[BareQuestion]) -> list[Match]:
+    """A copy of a bare question is a part of the whole one, unless the file has more of that."""
+    used = {match.question for match in matches if match.kind is not Kind.ANSWER}
+    kept = []
+    for match in matches:
+        if match.question < len(questions):
+            kept.append(match)
+            continue
+        number, text = bare[match.question - len(questions)]
+        if match.is_copy and number not in used:
+            share = 100 * len(text) / len(questions[number].text)
+            kept.append(Match(number, share, match.position, Kind.PART))
+    return kept
 
 
 def find_uses_of(repo: Repo, lock: Lock, pools: Iterable[str], names: Sequence[str] | None = None) -> Search:

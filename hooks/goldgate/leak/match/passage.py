@@ -21,14 +21,17 @@ _BREAK = r"""[\n\t。?!|"`]|[,;](?! )|\.(?![a-z0-9])|(?<![a-z0-9])'|'(?![a-z0-9]
 _OPENS = re.compile(rf"""{_BREAK}|[:>=#「『“‘«(\[{{]|//|(?<=[frbu])'(?<![a-z]{{3}}')""")
 _CLOSES = re.compile(rf"{_BREAK}|[<」』”»#]|’(?![a-z])")
 _MARKER = re.compile(
-    r"(?:[(\[【〔][^\n)\]】〕]{1,40}[)\]】〕]|(?:[a-z]{1,12}[-_]?|問|質問|設問)?\d+(?:[-_.]\d+)*(?:[.)、]|\s)"
-    r"|[a-zア-ン][).]|(?:q|質問|問|例)\s)\W*$"
+    r"(?:[(\[【〔][^\n)\]】〕]{1,40}[)\]】〕]|(?:[a-z]{1,12}[-_]?|問|質問|設問|例)?\d+(?:[-_.]\d+)*(?:[.)、]|\s)"
+    r"|[a-zア-ン][).]|(?:q|質問|問|例|ユーザー)\s|\$?\{[^\n}]{1,40}\})\W*$"
 )
 _NOTE = re.compile(rf"[ *_]*(?:{_GROUP})")
 _NO_LETTERS = re.compile(r"\W*")
 
-# The turns of a chat, where they follow each other on one line.
-_TURN_OPENS = re.compile(r"(?:\[(?:inst|user|human)\]|(?:<\|\w+\|>|<start_of_turn>) ?(?:user|human))\W*$")
+# The turns of a chat, where they follow each other on one line, and the message of a log.
+_TURN_OPENS = re.compile(
+    r"(?:\[(?:inst|user|human)\]|(?:<\|\w+\|>|<start_of_turn>) ?(?:user|human)"
+    r"|\b(?:info|debug|warning|error)(?: +-|\]))\W*$"
+)
 _TURN_CLOSES = re.compile(
     r" *\[(?:/\w+|assistant|ai|bot)\]|[ 、,]*(?:回答|解答|応答|答え|答|正解|アシスタント) ?:"
     r"|(?:[ 、,]+|(?<![\x00-\x7f]))[*_]*(?:a\d*|ans|answer|assistant|ai|bot|model|response|output|reply)[*_]* ?:"
@@ -36,13 +39,15 @@ _TURN_CLOSES = re.compile(
 
 # What stands between two pieces of one string in source code: `f`, `text +=`, `text = text +`, `+ name +` or
 # `parts.append(`.
-_NAME = r"[^\W\d][\w.]{0,60}+(?:\[[^\]\n]{1,30}\])?"
+_NAME = r"[^\W\d][\w.]{0,60}+(?:\[[^\]\n]{1,30}\](?:\.\w{1,30})?){0,3}"
+_COMMENT = r"""(?: ++(?:#|//)[^\n"'`]{0,80}+\n)?"""
 _JOINT = re.compile(
-    rf"""["'`][^\w+]{{0,200}}?(?:{_NAME} ?[+.]=|{_NAME} ?= ?\$?{_NAME} ?\+|\+(?:\s*{_NAME}\s*\+)?"""
-    rf"""|{_NAME}(?:(?<=\.append)|(?<=\.push))\()?"""
+    rf"""["'`]{_COMMENT}[^\w+]{{0,200}}?"""
+    rf"(?:{_NAME} ?[+.]=|{_NAME} ?= ?\$?{_NAME} ?\+|\+(?:\s*{_NAME}\s*\+)?{_COMMENT}"
+    rf"|{_NAME}(?:(?<=\.append)|(?<=\.push))\()?"
     r"""[\s(\\]*+[rfbu]{0,2}\\*+(?=["'`])"""
 )
-_SIGN_OF_A_JOINT = re.compile(r"""\+|\.=|\.(?:append|push)\(|"(?<=[rfbu\\]")|'(?<=[rfbu]')""")
+_SIGN_OF_A_JOINT = re.compile(r"""\+|\.=|["'`] +[#/]|\.(?:append|push)\(|"(?<=[rfbu\\]")|'(?<=[rfbu]')""")
 _SENTENCE_END = re.compile(r"[。?!|]|\. |\n\s*\n|\"[,:]")
 
 
@@ -165,7 +170,7 @@ class Passage:
 
 def _is_code(joint: str) -> bool:
     """A string that is just ``"b"`` has nothing between its quote and what looks like a prefix."""
-    return not joint[1:2].isalnum()
+    return not joint[1:2].isalnum() or any(sign in joint for sign in "+(")
 
 
 def _has_sentence_end(edge: str, written: str) -> bool:

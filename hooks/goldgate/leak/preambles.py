@@ -1,0 +1,61 @@
+"""Questions without the instruction that stands before or after every one of their pool."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from goldgate.leak.match.normalise import letters, width
+from goldgate.pools.question import Question
+
+_FEWEST_QUESTIONS = 3
+_LEAST_WIDTH = 16
+_WHOLE_SENTENCES_FIRST = re.compile(r"(?s).*(?:[:.!?]\s|[：。\n])")
+_WHOLE_SENTENCES_LAST = re.compile(r"(?s)(?:(?<=[.!?])\s|(?<=[。？])|\n).*")
+
+
+class BareQuestion(NamedTuple):
+    number: int
+    """That of the whole question."""
+    text: str
+
+
+def bare_questions(questions: Sequence[Question]) -> list[BareQuestion]:
+    by_pool: dict[str, dict[int, str]] = defaultdict(dict)
+    for number, question in enumerate(questions):
+        by_pool[question.pool][number] = question.text
+    return [bare for pool in by_pool.values() for bare in _without_what_all_share(pool)]
+
+
+def to_search_for(questions: Sequence[Question], bare: Sequence[BareQuestion]) -> Iterator[Question]:
+    """They make a pool of their own, so that each is told apart from the other bare questions."""
+    for number, text in bare:
+        yield Question(f"{questions[number].pool}/", None, number, text)
+
+
+def _without_what_all_share(pool: dict[int, str]) -> list[BareQuestion]:
+    texts = list(set(pool.values()))
+    if len(texts) < _FEWEST_QUESTIONS:
+        return []
+    before = _WHOLE_SENTENCES_FIRST.match(_shared_beginning(texts))
+    after = _WHOLE_SENTENCES_LAST.search(_shared_ending(texts))
+    preamble = before[0] if before else ""
+    ending = after[0] if after else ""
+    if not letters(preamble + ending):
+        return []
+
+    bare = [BareQuestion(number, text.removeprefix(preamble).removesuffix(ending)) for number, text in pool.items()]
+    return [question for question in bare if width(letters(question.text)) >= _LEAST_WIDTH]
+
+
+def _shared_beginning(texts: list[str]) -> str:
+    return os.path.commonprefix(texts)  # noqa: RUF071
+
+
+def _shared_ending(texts: list[str]) -> str:
+    ending = texts[0]
+    for text in texts:
+        while not text.endswith(ending):
+            ending = ending[1:]
+    return ending
