@@ -4,6 +4,7 @@ python scripts/dev.py demo           the hooks over examples/, through pre-commi
 python scripts/dev.py test [ARGS]    the tests; ARGS go to pytest
 python scripts/dev.py lint           ruff and mypy
 python scripts/dev.py bench [ARGS]   the benchmark
+python scripts/dev.py wheels         that every dependency has the promised wheels
 python scripts/dev.py run COMMAND    any command, inside the environment
 """
 
@@ -45,6 +46,7 @@ def main() -> int:
         "test": [["python", "-m", "pytest", "-n", "auto", *arguments]],
         "lint": [["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"]],
         "bench": [["python", "benchmarks/run.py", *arguments]],
+        "wheels": [["python", "scripts/wheels.py"]],
         "run": [arguments],
     }
     if task not in tasks or not tasks[task][0]:

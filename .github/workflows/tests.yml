@@ -14,7 +14,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.15"]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
@@ -26,5 +26,7 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: python scripts/dev.py lint
         if: runner.os == 'Linux'
+      - run: python scripts/dev.py wheels
+        if: runner.os == 'Linux' && matrix.python == '3.11'
       - run: python scripts/dev.py test
       - run: python scripts/dev.py run pre-commit run --all-files
