@@ -81,7 +81,11 @@ def test_another_case_is_no_way_into_a_closed_set(any_case):
 
 
 @pytest.mark.parametrize(("old", "new", "frozen"), [("golden", "Golden", "Golden/rules.md"), ("a.md", "A.md", "A.md")])
-def test_a_move_may_change_only_the_case(any_case, old, new, frozen):
+def test_a_move_may_change_only_the_case(any_case, tmp_path, old, new, frozen):
+    (tmp_path / "probe").touch()
+    os.rename(tmp_path / "probe", tmp_path / "PROBE")
+    if "PROBE" not in os.listdir(tmp_path):
+        pytest.skip("this system, as Wine does, ignores a rename that changes only the case")
     any_case.ok("goldgate", "move", old, new)
     assert new in os.listdir(any_case.root)
     assert frozen in lock_of(any_case)["files"] and frozen in any_case.git("ls-files").split()

@@ -76,7 +76,7 @@ def save(
 
 
 def require_writable(repo: Repo) -> None:
-    """Fail now, before anything is moved, if the lock cannot be replaced. On Windows an editor can hold it."""
+    """Fail before anything is moved or staged, if the lock cannot be replaced. On Windows an editor can hold it."""
     content = read_if_present(repo.file(LOCK), LOCK, limits.JSON_BYTES)
     if content is not None:
         write_atomic(repo.file(LOCK), content, scratch=repo.git_dir)
