@@ -8,8 +8,8 @@ from goldgate.core.quoting import count, shell_path, some_of
 from goldgate.init.candidates import CODE
 from goldgate.init.plan import Plan
 from goldgate.init.policy import Draft
-from goldgate.init.roles import Role
 from goldgate.init.sets import Offer
+from goldgate.init.verdict import Role
 from goldgate.leak.match.guarded import Kind
 from goldgate.leak.uses import Use
 

@@ -51,12 +51,9 @@ def draft_policy(
         return Draft(path, exists=True)
     text = _EMPTY if before is None else decode(before, path)
 
-    is_file = set(tracked).__contains__
-    include = [glob.escape(name) if is_file(name) else f"{glob.escape(name)}/**" for name in scope]
+    include = _globs_of(scope, tracked)
     if scan := Policy(parse_json(text, path)).scan:
-        beyond = [pattern for pattern in include if not any(glob_match(known, pattern) for known in scan.include)]
-        text = with_items(text, path, ("scan", "include"), beyond)
-        files = scan_for_policy(repo.root, repo, Policy(parse_json(text, path)))
+        text, files = _with_wider_scan(repo, text, path, scan.include, include)
     else:
         text, files = _with_scan(repo, text, path, tracked, include or ["**"])
     policy = Policy(parse_json(text, path))
@@ -70,6 +67,19 @@ def draft_policy(
     for section, members in entries.items():
         text = with_section(text, path, section, members)
     return Draft(path, before is not None, with_line_endings_of(before or b"", text), entries, unreadable)
+
+
+def _globs_of(scope: list[str], tracked: list[str]) -> list[str]:
+    files = set(tracked)
+    return [glob.escape(name) if name in files else f"{glob.escape(name)}/**" for name in scope]
+
+
+def _with_wider_scan(
+    repo: Repo, text: str, path: str, included: list[str], wanted: list[str]
+) -> tuple[str, list[ScannedFile]]:
+    beyond = [pattern for pattern in wanted if not any(glob_match(known, pattern) for known in included)]
+    text = with_items(text, path, ("scan", "include"), beyond)
+    return text, scan_for_policy(repo.root, repo, Policy(parse_json(text, path)))
 
 
 def _with_scan(

@@ -14,7 +14,8 @@ from goldgate.core.quoting import count
 from goldgate.init.candidates import CODE, Candidate, Unreadable, read_candidates
 from goldgate.init.loaders import Loaders
 from goldgate.init.results import is_named_as_results
-from goldgate.init.roles import Role, Verdict, has_expectations, judge, may_hold_a_run
+from goldgate.init.roles import judge
+from goldgate.init.verdict import Role, Verdict, has_expectations, may_hold_a_run
 from goldgate.init.words import path_says
 
 _FEWEST_CASES = 3
@@ -39,6 +40,9 @@ class Sets(NamedTuple):
     unreadable: list[Unreadable]
     roles: dict[str, Role]
 
+    def with_role(self, role: Role) -> list[str]:
+        return [name for name in self.roles if self.roles[name] is role]
+
     def is_results(self, name: str) -> bool:
         role = self.roles.get(name)
         return role is Role.RESULTS or (role is not Role.CORPUS and is_named_as_results(name))
@@ -52,34 +56,61 @@ def find_sets(root: str, tracked: list[str], names: list[str], pools: Collection
     loaders = Loaders(root, tracked, data_files)
     verdicts = _with_folders_of_cases({file.name: judge(file, loaders) for file in candidates})
 
-    live = [file for file in candidates if file.name in pools]
+    choice = _Choice([file for file in candidates if file.name in pools], has_a_set=bool(pools))
+    for file in _in_order_of_preference(candidates, verdicts, loaders):
+        if file.name not in pools:
+            choice.consider(file, verdicts[file.name])
+
+    roles = {name: verdict.role for name, verdict in verdicts.items()} | dict.fromkeys(choice.results, Role.RESULTS)
+    unreadable = [file for file in found if isinstance(file, Unreadable) and file.name not in pools]
+    return Sets(sorted(choice.chosen), choice.unsure + choice.copies, unreadable, roles)
+
+
+class _Choice:
+    """Takes the files in order of preference, and holds each against the sets so far."""
+
+    def __init__(self, live: list[Candidate], has_a_set: bool) -> None:
+        self._live = live
+        self._has_a_set = has_a_set
+        self.chosen: list[Offer] = []
+        self.unsure: list[Offer] = []
+        self.copies: list[Offer] = []
+        self.results: list[str] = []
+
+    def consider(self, file: Candidate, verdict: Verdict) -> None:
+        offer = Offer(file.name, _size(file), verdict.reason)
+        original = _original_of(file, self._live)
+        if original and _is_a_run_of(file, original):
+            self.results.append(file.name)
+        elif original and not _is_a_set_of_its_own(file, verdict, original):
+            self.copies.append(offer._replace(reason=f"a near copy of {original.name}", is_copy=True))
+        elif self._has_a_set and _is_backup(file):
+            self.copies.append(offer._replace(reason="its name says backup", is_copy=True))
+        elif self._is_sure_enough(verdict):
+            self.chosen.append(offer)
+            self._live.append(file)
+            self._has_a_set = True
+        elif self._is_worth_listing(file, verdict):
+            self.unsure.append(offer)
+
+    def _is_sure_enough(self, verdict: Verdict) -> bool:
+        return verdict.role is Role.SET or (verdict.role is Role.LIKELY and not self._has_a_set)
+
+    def _is_worth_listing(self, file: Candidate, verdict: Verdict) -> bool:
+        return not self._has_a_set or verdict.role is Role.LIKELY or file_type(file.name) not in CODE
+
+
+def _is_a_run_of(file: Candidate, original: Candidate) -> bool:
+    return file_type(file.name) not in CODE and may_hold_a_run(file) and not may_hold_a_run(original)
+
+
+def _in_order_of_preference(
+    candidates: list[Candidate], verdicts: dict[str, Verdict], loaders: Loaders
+) -> list[Candidate]:
     offered = [file for file in candidates if verdicts[file.name].role in (Role.SET, Role.LIKELY, Role.UNSURE)]
-    offered = [file for file in offered if file.name not in pools]
     offered.sort(key=lambda file: _version(file.name), reverse=True)
     offered.sort(key=lambda file: _preference(file, verdicts[file.name], loaders))
-
-    roles = {name: verdict.role for name, verdict in verdicts.items()}
-    chosen = []
-    unsure = []
-    for file in offered:
-        verdict = verdicts[file.name]
-        has_a_set = bool(live or pools)
-        is_code = file_type(file.name) in CODE
-        original = _original_of(file, live)
-        if original and not is_code and may_hold_a_run(file) and not may_hold_a_run(original):
-            roles[file.name] = Role.RESULTS
-        elif original and not _is_a_set_of_its_own(file, verdict, original):
-            unsure.append(Offer(file.name, _size(file), f"a near copy of {original.name}", is_copy=True))
-        elif has_a_set and _is_backup(file):
-            unsure.append(Offer(file.name, _size(file), "its name says backup", is_copy=True))
-        elif verdict.role is Role.SET or (verdict.role is Role.LIKELY and not has_a_set):
-            chosen.append(Offer(file.name, _size(file), verdict.reason))
-            live.append(file)
-        elif not (has_a_set and is_code and verdict.role is Role.UNSURE):
-            unsure.append(Offer(file.name, _size(file), verdict.reason))
-
-    unreadable = [file for file in found if isinstance(file, Unreadable) and file.name not in pools]
-    return Sets(sorted(chosen), sorted(unsure, key=lambda offer: offer.is_copy), unreadable, roles)
+    return offered
 
 
 def _with_folders_of_cases(verdicts: dict[str, Verdict]) -> dict[str, Verdict]:

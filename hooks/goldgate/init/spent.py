@@ -2,7 +2,8 @@
 
 import glob
 import posixpath
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from goldgate.core.filetypes import file_type
@@ -10,13 +11,13 @@ from goldgate.core.git import Repo
 from goldgate.core.paths import nfc
 from goldgate.init.candidates import CODE
 from goldgate.init.results import ResultGlobs
-from goldgate.init.roles import Role
 from goldgate.init.sets import Sets
+from goldgate.init.verdict import Role
 from goldgate.init.words import path_says
 from goldgate.leak.allow import allow_glob, allow_uses
 from goldgate.leak.match.guarded import Kind
 from goldgate.leak.search import ScannedFile
-from goldgate.leak.uses import Use, find_uses_of, golden_questions, on_disk
+from goldgate.leak.uses import Search, Use, find_uses_of, golden_questions, on_disk
 from goldgate.lock.lockfile import Lock
 
 _REASON = "in use before goldgate init"
@@ -53,40 +54,64 @@ def find_spent(repo: Repo, lock: Lock, pools: Collection[str], sets: Sets, never
         return Spent()
     tracked = on_disk(repo, repo.tracked())
     copies = {offer.name for offer in sets.unsure if offer.is_copy and _is_data(offer.name, sets)}
-    results = {name for name in tracked if sets.is_results(name) and nfc(name) not in lock.files} - copies
-    search = find_uses_of(repo, lock, pools, [name for name in tracked if name not in results])
-    used_in = {use.place.path for use in search.uses}
-    uses = list(search.uses)
-    files = list(search.files)
+    named_results = {name for name in tracked if sets.is_results(name) and nfc(name) not in lock.files} - copies
+    others = find_uses_of(repo, lock, pools, [name for name in tracked if name not in named_results])
+    used_in = _paths_of(others.uses)
 
-    corpus = [name for name, role in sets.roles.items() if role is Role.CORPUS]
-    groups = ResultGlobs(tracked, results, [*lock.files, *corpus, *(used_in - copies)]).covering(results)
-    # Results repeat every question, which is slow to search. One file is enough to show that for its whole glob.
-    samples = [] if never_run else [names[0] for names in groups.values()]
-    with_questions = _with_questions(find_uses_of(repo, lock, pools, samples).uses)
-    rest = [name for names in groups.values() if names[0] not in with_questions for name in names]
-    search = find_uses_of(repo, lock, pools, rest)
-    uses += search.uses
-    files += search.files
-
-    with_questions |= _with_questions(search.uses)
-    by_pair = {use.place.path for use in uses if use.question.pool in never_run}
-    globs = [pattern for pattern, names in groups.items() if (with_questions - by_pair).intersection(names)]
-    if not never_run:
-        globs += [pattern for pattern, names in groups.items() if all(map(_keeps_a_folder_for_results, names))]
+    kept_out = [*lock.files, *sets.with_role(Role.CORPUS), *(used_in - copies)]
+    groups = ResultGlobs(tracked, named_results, kept_out).covering(named_results)
+    results, with_questions = _search_results(repo, lock, pools, groups, whole=bool(never_run))
+    uses = others.uses + results.uses
+    by_pair = _paths_of(use for use in uses if use.question.pool in never_run)
+    globs = _globs_to_allow(groups, with_questions - by_pair, empty_ones=not never_run)
     copies = (copies & used_in) - by_pair
-    covered = {name for pattern in globs for name in groups[pattern]}
-    pairs = [use for use in uses if use.place.path not in covered and use.place.path not in copies]
-    paths = {nfc(pool) for pool in pools}
+    covered = set(chain.from_iterable(map(groups.__getitem__, globs)))
+    pairs = _outside(uses, covered | copies)
     return Spent(
-        questions=len({question.sha256 for question in golden_questions(repo, lock) if question.pool in paths}),
-        findings=[use for use in pairs if use.place.path not in with_questions],
+        questions=_count_questions(repo, lock, pools),
+        findings=_outside(pairs, with_questions),
         results=sorted(covered | with_questions),
         result_globs=globs,
         copies=sorted(copies),
         pairs=pairs,
-        files=[file for file in files if file.name not in covered],
+        files=[file for file in others.files + results.files if file.name not in covered],
     )
+
+
+def _search_results(
+    repo: Repo, lock: Lock, pools: Collection[str], groups: dict[str, list[str]], whole: bool
+) -> tuple[Search, set[str]]:
+    """Also returns the files that are known to have questions.
+
+    Results repeat every question, which is slow to search. One file is enough to show that for its whole glob.
+    """
+    samples = [] if whole else [names[0] for names in groups.values()]
+    with_questions = _with_questions(find_uses_of(repo, lock, pools, samples).uses)
+    rest = [name for names in groups.values() if names[0] not in with_questions for name in names]
+    search = find_uses_of(repo, lock, pools, rest)
+    return search, with_questions | _with_questions(search.uses)
+
+
+def _globs_to_allow(groups: dict[str, list[str]], with_questions: set[str], empty_ones: bool) -> list[str]:
+    globs = []
+    for pattern, names in groups.items():
+        is_awaited = empty_ones and all(map(_keeps_a_folder_for_results, names))
+        if is_awaited or with_questions.intersection(names):
+            globs.append(pattern)
+    return globs
+
+
+def _count_questions(repo: Repo, lock: Lock, pools: Collection[str]) -> int:
+    paths = {nfc(pool) for pool in pools}
+    return len({question.sha256 for question in golden_questions(repo, lock) if question.pool in paths})
+
+
+def _paths_of(uses: Iterable[Use]) -> set[str]:
+    return {use.place.path for use in uses}
+
+
+def _outside(uses: list[Use], paths: set[str]) -> list[Use]:
+    return [use for use in uses if use.place.path not in paths]
 
 
 def _keeps_a_folder_for_results(name: str) -> bool:
@@ -96,7 +121,7 @@ def _keeps_a_folder_for_results(name: str) -> bool:
 
 def _with_questions(uses: list[Use]) -> set[str]:
     """A corpus of reports has the answers, and no question."""
-    return {use.place.path for use in uses if use.kind is not Kind.ANSWER}
+    return _paths_of(use for use in uses if use.kind is not Kind.ANSWER)
 
 
 def _is_data(name: str, sets: Sets) -> bool:

@@ -14,9 +14,9 @@ from goldgate.init.assets import Assets, find_assets, undecided, unmarked
 from goldgate.init.config import Config
 from goldgate.init.policy import Draft, draft_policy
 from goldgate.init.resume import Start, starting_lock
-from goldgate.init.roles import Role
 from goldgate.init.runs import RunFiles, find_run_files
 from goldgate.init.sets import Sets, find_sets
+from goldgate.init.verdict import Role
 
 
 class Survey(NamedTuple):
