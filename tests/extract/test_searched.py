@@ -152,7 +152,7 @@ def test_parquet_at_any_depth(pooled):
         ("table.xls", f"番号\t質問\r\n1\t{JAPANESE}".encode("cp932"), 2),
         ("a.log", f"start\0\n{ENGLISH}\n".encode(), 1),
         ("rotated.log.1", b"\0" * 9000 + f"\n{ENGLISH}\n".encode(), 1),
-        ("nul.log", f"開始\0\n{JAPANESE}\n".encode("cp932"), 2),
+        ("with-nul.log", f"開始\0\n{JAPANESE}\n".encode("cp932"), 2),
         ("euc.txt", f"\n{JAPANESE}\n".encode("euc_jp"), 2),
         ("western.txt", f"\n{FRENCH}\n".encode("cp1252"), 4),
         ("wide.txt", f"\n{ENGLISH}\n".encode("utf-16-le"), 1),
