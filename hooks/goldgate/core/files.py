@@ -11,12 +11,16 @@ from goldgate.core.longpaths import is_too_long
 
 _READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 
+_WINDOWS_INVALID_NAME = 123
+
 
 def may_be_file(file: str) -> bool:
     """As ``os.path.isfile``, but true for a path that cannot be looked at, so that opening it names the cause."""
     try:
         return stat.S_ISREG(os.stat(file).st_mode)
     except OSError as error:
+        if getattr(error, "winerror", None) == _WINDOWS_INVALID_NAME:  # Such as a wildcard that matched nothing.
+            return False
         return is_too_long(error) or error.errno not in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
 
 
