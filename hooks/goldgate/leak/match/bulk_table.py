@@ -12,8 +12,8 @@ Numbers = NDArray[np.int64]
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _STEP = 1 << 14
 """This many letters are looked up at a time, so that the work stays in the processor's cache."""
-_BUCKET_BITS = 4
-"""Sixteen slots share a bucket of rows."""
+_BUCKET_BITS = 3
+"""Eight slots share a bucket of rows."""
 
 
 class HashTable:
@@ -21,7 +21,7 @@ class HashTable:
 
     def __init__(self, keys: Sequence[int] | NDArray[np.uint64], form: SeedForm) -> None:
         self._form = form
-        bits = min(max((len(keys) * 32).bit_length(), 12), 23)
+        bits = min(max((len(keys) * 12).bit_length(), 12), 23)
         self._shift = np.uint64(64 - bits)
         unordered = np.asarray(keys, np.uint64)
         slots = self._slots(unordered)
