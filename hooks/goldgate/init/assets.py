@@ -101,7 +101,8 @@ def undecided(lock: Lock, files: list[IndexEntry]) -> list[str]:
 
 def _declaration(repo: Repo, name: str) -> dict[str, Any]:
     """What a file says about itself, in its front matter or top-level keys. Its prose does not count."""
-    if not _MAY_DECLARE_ITSELF.search(head(repo, name)):
+    text = head(repo, name).lower()
+    if not any(word in text for word in ("golden", "frozen", "凍結")) or not _MAY_DECLARE_ITSELF.search(text):
         return {}
     return metadata(repo, name)
 

@@ -26,9 +26,14 @@ _QUESTION_KEY = re.compile(
     rb"(?i)question|query|user_input|ground.?truth|expected|pregunta|pergunta|pytanie|pertanyaan|frage"
     + "|質問|问题|질문".encode()
 )
-_EVALUATES = re.compile(
-    rb"(?i)ground_?truth|expected_?(?:answer|output|response)|create_examples|LLMTestCase|"
-    rb"(?:eval\w*|golden|test|benchmark)_?(?:questions|queries|cases|set|data)"
+_OF_A_SET = rb"_?(?:questions|queries|cases|set|data)"
+# Each pattern starts with a literal, which `re` finds far sooner than any of several alternatives.
+_WORDS_OF_AN_EVALUATION = (
+    rb"ground_?truth",
+    rb"expected_?(?:answer|output|response)",
+    rb"create_examples",
+    rb"llmtestcase",
+    *(start + _OF_A_SET for start in (rb"eval\w{0,40}", rb"golden", rb"test", rb"benchmark")),
 )
 _QUESTION_MARK = re.compile(rb"\w\?\W|" + "？|か。|ください".encode())
 
@@ -94,7 +99,7 @@ def _read(root: str, name: str) -> Candidate | Unreadable | None:
     is_code = file_type(name) in CODE
     try:
         data = read_bytes(join(root, name), name, _LARGEST_FILE if is_in_place or own.test else _LARGEST_UNNAMED)
-        evaluates = is_code and _EVALUATES.search(data) is not None
+        evaluates = is_code and _evaluates(data)
         if not data or not (is_in_place or _is_worth_parsing(name, data, evaluates)):
             return None
         reading = parse_pool(data, name)
@@ -107,6 +112,11 @@ def _read(root: str, name: str) -> Candidate | Unreadable | None:
         return None
     has_answers = any(question.answer for question in reading.questions)
     return Candidate(name, texts, has_answers, reading.lists, reading.keys, question_share(texts), evaluates)
+
+
+def _evaluates(code: bytes) -> bool:
+    lowered = code.lower()
+    return any(re.search(pattern, lowered) for pattern in _WORDS_OF_AN_EVALUATION)
 
 
 def _is_worth_parsing(name: str, data: bytes, evaluates: bool) -> bool:

@@ -30,14 +30,15 @@ class Expressions:
         node = unwrap(node)
         if self._depth == terms.DEEPEST:
             return self._read_later(node, scope)
-        if node.type in _FUNCTIONS or node.type == "class":
+        kind = node.type
+        if kind in _FUNCTIONS or kind == "class":
             return self._definition(node, scope, name)
         self._depth += 1
-        if node.type == "call_expression" and not scope.path:
+        if kind == "call_expression" and not scope.path:
             # As in `const POST = withUser(async () => …)`, where the function has no other name.
             term = self._call(node, scope, name)
         else:
-            term = _READERS.get(node.type, Expressions._other)(self, node, scope)
+            term = _READERS.get(kind, Expressions._other)(self, node, scope)
         self._depth -= 1
         return term
 

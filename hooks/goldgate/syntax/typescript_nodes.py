@@ -38,9 +38,8 @@ class Pending(NamedTuple):
 
 
 def text(node: Node | None) -> str:
-    if node is None or node.text is None:
-        return ""
-    return node.text.decode(errors="replace")
+    written = node.text if node else None
+    return written.decode(errors="replace") if written else ""
 
 
 def operands(node: Node | None) -> list[Node]:
@@ -57,9 +56,10 @@ def is_statement(node: Node) -> bool:
 def unwrap(node: Node) -> Node:
     """Look through ``await``, brackets, type assertions and ``Object.freeze``."""
     while True:
-        if node.type in _WRAPPERS:
+        kind = node.type
+        if kind in _WRAPPERS:
             inner = operands(node)
-        elif _is_freeze(node):
+        elif kind == "call_expression" and _is_freeze(node):
             inner = operands(node.child_by_field_name("arguments"))
         else:
             return node
@@ -70,7 +70,7 @@ def unwrap(node: Node) -> Node:
 
 
 def _is_freeze(node: Node) -> bool:
-    callee = node.child_by_field_name("function") if node.type == "call_expression" else None
+    callee = node.child_by_field_name("function")
     return callee is not None and is_written(callee, "Object.freeze")
 
 

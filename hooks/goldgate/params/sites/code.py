@@ -11,7 +11,7 @@ from goldgate.params.sites.keys import parameter_key
 from goldgate.params.sites.lookups import lookup
 from goldgate.params.sites.words import GENERATION, NEAR_GENERATION, is_model_name, names_a_provider, words
 from goldgate.syntax import terms
-from goldgate.syntax.names import dotted_name, last_name
+from goldgate.syntax.names import dotted_name, last_name, root_of
 from goldgate.syntax.program import Program, Statement
 from goldgate.syntax.terms import Invocation, Object, Operation, Scalar, Term
 
@@ -85,9 +85,9 @@ class CodeReader:
         return _Position(position.statement, scope, key, position.is_key_path, outer, is_inert, is_claimed)
 
     def _visit(self, term: Term, position: _Position) -> None:
-        if isinstance(term, Scalar | terms.Name):
+        if isinstance(term, (Scalar, terms.Name)):  # A union would be built anew for every term.
             return
-        if not position.is_claimed and not position.is_inert:
+        if isinstance(term, (Invocation, Operation)) and not position.is_claimed and not position.is_inert:
             position = self._note_lookup(term, position)
         if isinstance(term, Invocation):
             self._call(term, position)
@@ -124,7 +124,8 @@ class CodeReader:
             self._mapping(call.arguments, position)
             return
 
-        self._visit(call.callee, position._replace(holder="", outer=None))
+        if not isinstance(root_of(call.callee), terms.Name):
+            self._visit(call.callee, position._replace(holder="", outer=None))
         if not call.arguments:
             return
         arguments = self._named_arguments(call)
@@ -135,10 +136,10 @@ class CodeReader:
         if settings and not is_inert:
             self.groups.append(group)
 
-        inside = position._replace(holder="", is_key_path=False, outer=group, is_inert=is_inert)
+        inside = _Position(position.statement, position.scope, holder, False, group, is_inert, position.is_claimed)
         for entry in arguments:
             key = entry_key(entry)
-            at = self._under_key(inside, key, entry.term, group) if key else inside._replace(holder=holder)
+            at = self._under_key(inside, key, entry.term, group) if key else inside
             self._visit(entry.term, at)
             if at.outer and not at.is_inert:
                 self._follow_options(entry.term, at, group)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from goldgate.core.findings import Place
@@ -58,6 +59,7 @@ class Group(NamedTuple):
     """A function's parameters and variables."""
 
 
+@lru_cache(maxsize=4096)
 def holds_options(key: str) -> bool:
     """True for ``generation_config``, ``model_kwargs`` and their like."""
     return not _OPTIONS.isdisjoint(words(key)[-1:])
