@@ -12,7 +12,7 @@ from goldgate.core.quoting import count
 from goldgate.core.spelling import Spelling
 from goldgate.lock.edit.freeze import Outcome, freeze
 from goldgate.lock.edit.restore import restored_lock
-from goldgate.lock.edit.transaction import editing, exclusive, save
+from goldgate.lock.edit.transaction import editing, exclusive, require_writable, save
 
 
 @command("goldgate freeze")
@@ -41,6 +41,7 @@ def main(argv: Argv) -> int:
     spelling = Spelling(repo)
     names = [spelling.name(path) for path in options.paths]
     with showing_progress(), editing(repo) as lock:
+        require_writable(repo)
         outcome = freeze(repo, lock, names, as_pools=options.questions, fields=given_fields(options))
     say(*_summary(outcome, options.questions))
     if outcome.pools:

@@ -9,7 +9,6 @@ from goldgate.core.git import Repo
 from goldgate.core.index import Index, RepoPath
 from goldgate.core.paths import is_under
 from goldgate.lock.edit.selection import select, watched_on_disk
-from goldgate.lock.edit.transaction import require_writable
 from goldgate.lock.files.content import keep_copy
 from goldgate.lock.files.digests import blob_digests, hash_working_files
 from goldgate.lock.files.staging import first_changed
@@ -59,7 +58,6 @@ def freeze(
     former_pools = _former_pools(repo, lock, new_files)
     readings = _read_pools(repo, lock, files, former_pools, as_pools, fields)
 
-    require_writable(repo)
     repo.stage(watched_on_disk(repo, index, files))
     _add_files(repo, lock, new_files)
     for file, reading in readings.items():
