@@ -262,3 +262,11 @@ def test_a_question_without_the_pool_s_instruction_is_a_warning(repo, form):
     repo.write("other.txt", form.format("Why is the sky blue?"))
     rules = [repo.rules("golden-leak", path) for path in ("bare.txt", "whole.txt", "other.txt")]
     assert rules == [["golden-similar"], ["golden-consumed"], []]
+
+
+def test_a_copy_with_a_typo_in_the_pool_s_instruction_is_still_blocked(repo):
+    questions = [LONG_EN, "Where is the nearest cash machine?", "How do I dispute a card charge?"]
+    repo.write("p.txt", "".join(f"Answer briefly: {text}\n" for text in questions))
+    repo.ok("goldgate", "freeze", "--questions", "p.txt")
+    repo.write("a.txt", f"Answer breifly: {LONG_EN}")
+    assert repo.rules("golden-leak", "a.txt") == ["golden-consumed"]

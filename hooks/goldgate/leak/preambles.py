@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from goldgate.leak.match.normalise import letters, width
@@ -28,17 +28,11 @@ def bare_questions(questions: Sequence[Question]) -> list[BareQuestion]:
     return [bare for pool in by_pool.values() for bare in _without_what_all_share(pool)]
 
 
-def to_search_for(questions: Sequence[Question], bare: Sequence[BareQuestion]) -> Iterator[Question]:
-    """They make a pool of their own, so that each is told apart from the other bare questions."""
-    for number, text in bare:
-        yield Question(f"{questions[number].pool}/", None, number, text)
-
-
 def _without_what_all_share(pool: dict[int, str]) -> list[BareQuestion]:
     texts = list(set(pool.values()))
     if len(texts) < _FEWEST_QUESTIONS:
         return []
-    before = _WHOLE_SENTENCES_FIRST.match(_shared_beginning(texts))
+    before = _WHOLE_SENTENCES_FIRST.match(os.path.commonprefix(texts))  # noqa: RUF071
     after = _WHOLE_SENTENCES_LAST.search(_shared_ending(texts))
     preamble = before[0] if before else ""
     ending = after[0] if after else ""
@@ -47,10 +41,6 @@ def _without_what_all_share(pool: dict[int, str]) -> list[BareQuestion]:
 
     bare = [BareQuestion(number, text.removeprefix(preamble).removesuffix(ending)) for number, text in pool.items()]
     return [question for question in bare if width(letters(question.text)) >= _LEAST_WIDTH]
-
-
-def _shared_beginning(texts: list[str]) -> str:
-    return os.path.commonprefix(texts)  # noqa: RUF071
 
 
 def _shared_ending(texts: list[str]) -> str:

@@ -9,7 +9,7 @@ from goldgate.core.git import Repo
 from goldgate.core.paths import nfc
 from goldgate.leak.exemptions import Exemptions, Pair
 from goldgate.leak.match.guarded import Guarded, Kind, Match
-from goldgate.leak.preambles import BareQuestion, bare_questions, to_search_for
+from goldgate.leak.preambles import bare_questions
 from goldgate.leak.rules import GOLDEN_ANSWER, GOLDEN_CONSUMED, GOLDEN_PARAPHRASE, GOLDEN_SIMILAR
 from goldgate.leak.scan import scan
 from goldgate.leak.search import ScannedFile
@@ -69,13 +69,12 @@ def find_uses(
         names = on_disk(repo, repo.tracked())
     to_search = [name for name in dict.fromkeys(names) if not exemptions.cover_file(name)]
 
-    bare = bare_questions(questions)
-    guarded = Guarded.of([*questions, *to_search_for(questions, bare)])
-    files = scan(repo, to_search, guarded, paraphrases=paraphrases)
+    files = scan(repo, to_search, Guarded.of(questions), paraphrases=paraphrases)
+    files = _with_bare_questions(repo, files, questions)
     uses = []
     for file in files:
         is_frozen = nfc(file.name) in lock.files
-        for match in _of_whole_questions(file.matches, questions, bare):
+        for match in file.matches:
             if match.kind is Kind.ANSWER and is_frozen:  # An answer may quote the corpus.
                 continue
             location = file.locations.get(match.position.offset)
@@ -86,19 +85,28 @@ def find_uses(
     return Search(files, uses)
 
 
-def _of_whole_questions(matches: list[Match], questions: list[Question], bare: list[BareQuestion]) -> list[Match]:
-    """A copy of a bare question is a part of the whole one, unless the file has more of that."""
-    used = {match.question for match in matches if match.kind is not Kind.ANSWER}
-    kept = []
-    for match in matches:
-        if match.question < len(questions):
-            kept.append(match)
-            continue
-        number, text = bare[match.question - len(questions)]
-        if match.is_copy and number not in used:
-            share = 100 * len(text) / len(questions[number].text)
-            kept.append(Match(number, share, match.position, Kind.PART))
-    return kept
+def _with_bare_questions(repo: Repo, files: list[ScannedFile], questions: list[Question]) -> list[ScannedFile]:
+    """A copy of a bare question is a part of the whole one, unless the file has more of that.
+
+    They get a search of their own, since in a shared one an exact part would displace a copy with a typo.
+    """
+    bare = bare_questions(questions)
+    if not bare:
+        return files
+    guarded = Guarded.of([questions[number]._replace(text=text, answer=None) for number, text in bare])
+    by_name = {file.name: file for file in files}
+    for found in scan(repo, list(by_name), guarded):
+        file = by_name[found.name]
+        used = {match.question for match in file.matches if match.kind is not Kind.ANSWER}
+        parts = []
+        for match in found.matches:
+            number, text = bare[match.question]
+            if match.is_copy and number not in used:
+                share = 100 * len(text) / len(questions[number].text)
+                parts.append(Match(number, share, match.position, Kind.PART))
+        locations = {**file.locations, **found.locations}
+        by_name[file.name] = file._replace(matches=file.matches + parts, locations=locations)
+    return list(by_name.values())
 
 
 def find_uses_of(repo: Repo, lock: Lock, pools: Iterable[str], names: Sequence[str] | None = None) -> Search:
