@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from goldgate.params.conditions import ALL_OF, ANY_OTHER
-from goldgate.params.model import Param, ParamSet, affects_sampling, same
+from goldgate.params.model import Param, ParamSet, affects_sampling, same, written_values
 from goldgate.params.redact import redact
 from goldgate.params.sites.site import ScannedFile
 
@@ -36,7 +36,7 @@ def rules_for_site(file: ScannedFile, site_name: str) -> Rules:
         params = file.values(site_name, name)
         _add_rule(rules, name, params)
         if isinstance(rules.get(name), dict) and "one_of" in rules[name]:
-            rules[name] = {ALL_OF: list({param.place: param.value for param in params}.values())}
+            rules[name] = {ALL_OF: written_values(params)}
     return rules | {ANY_OTHER: None}
 
 

@@ -3,7 +3,6 @@
 import glob
 import posixpath
 from collections.abc import Collection, Iterable, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 from goldgate.core.filetypes import file_type
@@ -65,7 +64,7 @@ def find_spent(repo: Repo, lock: Lock, pools: Collection[str], sets: Sets, never
     by_pair = _paths_of(use for use in uses if use.question.pool in never_run)
     globs = _globs_to_allow(groups, with_questions - by_pair, empty_ones=not never_run)
     copies = (copies & used_in) - by_pair
-    covered = set(chain.from_iterable(map(groups.__getitem__, globs)))
+    covered = {name for pattern in globs for name in groups[pattern]}
     pairs = _outside(uses, covered | copies)
     return Spent(
         questions=_count_questions(repo, lock, pools),

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from goldgate.core.findings import Finding, Place
 from goldgate.core.quoting import nearest, show
 from goldgate.params.conditions import ANY_OTHER, ParamRule
-from goldgate.params.model import COMMON, UNSHOWN, Param, ParamSet, affects_sampling, common_name
+from goldgate.params.model import COMMON, UNSHOWN, Param, ParamSet, affects_sampling, common_name, written_values
 from goldgate.params.redact import HIDDEN, is_secret, redact, show_value
 from goldgate.params.rules import PARAM_DRIFT, PARAM_UNRESOLVED
 
@@ -79,7 +79,7 @@ def lost_value_findings(subject: Subject, rule: ParamRule, values: list[Param]) 
     """One of several values that a scope has to write is gone, and no wrong value shows where."""
     if any(param.unresolved or not rule.admits(param.value) for param in values):
         return
-    written = list({param.place: param.value for param in values}.values())
+    written = written_values(values)
     if missing := rule.missing_from(written):
         actual = redact(rule.parameter, written)
         message = f"{subject.name}: {rule.parameter} is {show(actual, 200)}; expected {_expected(rule)}"

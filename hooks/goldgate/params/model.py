@@ -87,6 +87,11 @@ class Param(NamedTuple):
     """The file does not write it: this is the default of the format's loader."""
 
 
+def written_values(params: list[Param]) -> list[Any]:
+    """A literal counts once, however many calls it reaches."""
+    return list({param.place: param.value for param in params}.values())
+
+
 class IgnoredKey(NamedTuple):
     key: str
     place: Place

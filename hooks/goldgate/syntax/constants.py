@@ -17,7 +17,7 @@ class Constants:
 
     def term(self, name: Name) -> Term | None:
         """What the constant of this name is given."""
-        binding = self._assigned_once(name)
+        binding = self.assigned_once(name)
         if binding is None or binding.is_variable or not binding.terms:
             return None
         term = binding.terms[0]
@@ -26,10 +26,10 @@ class Constants:
         return term
 
     def definition(self, name: Name) -> Definition | None:
-        binding = self._assigned_once(name)
+        binding = self.assigned_once(name)
         return binding.definition if binding else None
 
-    def _assigned_once(self, name: Name) -> Binding | None:
+    def assigned_once(self, name: Name) -> Binding | None:
         binding = name.scope.find(name.name)
         if binding is None or binding.times_assigned != 1 or binding in self._reassigned:
             return None

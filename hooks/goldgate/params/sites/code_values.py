@@ -35,7 +35,7 @@ class CodeValues:
     def __init__(self, program: Program) -> None:
         self._source = program.source
         self.constants = Constants(program)
-        self._variables = Variables(program)
+        self._variables = Variables(program, self.constants)
 
     def given(self, term: Term) -> Given:
         values = []

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 
+from goldgate.syntax.constants import Constants
 from goldgate.syntax.names import last_name
 from goldgate.syntax.program import Program, Statement
 from goldgate.syntax.terms import Access, Instance, Name, Scope, Term
 
 
 class Variables:
-    def __init__(self, program: Program) -> None:
-        self._reassigned = {name.scope.find(name.name) for name in program.reassigned}
+    def __init__(self, program: Program, constants: Constants) -> None:
+        self._constants = constants
         self._statements: dict[str | None, list[Statement]] = defaultdict(list)
         for statement in program.statements:
             self._statements[statement.name].append(statement)
@@ -24,8 +25,7 @@ class Variables:
         return statements[0].term if len(statements) == 1 else None
 
     def _of_variable(self, name: Name) -> list[Statement]:
-        binding = name.scope.find(name.name)
-        if binding is None or binding.times_assigned != 1 or binding in self._reassigned:
+        if self._constants.assigned_once(name) is None:
             return []
         path = _declaring_scope(name).path
         return [statement for statement in self._statements[name.name] if statement.scope == path]
