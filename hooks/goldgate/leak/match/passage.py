@@ -1,10 +1,10 @@
 """A stretch of scanned text: its letters, and the punctuation between them that shows where sentences end."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from goldgate.leak.match.normalise import ESCAPED_BREAK, fold, unescape
 from goldgate.leak.match.pattern import FREE
@@ -26,6 +26,7 @@ _MARKER = re.compile(
 )
 _NOTE = re.compile(rf"[ *_]*(?:{_GROUP})")
 _NO_LETTERS = re.compile(r"\W*")
+_COLON_OR_CUT = re.compile(r"[*_ ]*(?::|\Z)")
 
 # The turns of a chat, where they follow each other on one line, and the message of a log.
 _TURN_OPENS = re.compile(
@@ -102,6 +103,16 @@ class Passage:
     def written(self, letters: range) -> str:
         """These letters with all that stands between them."""
         return self.plain[self._offset(letters[0]) : self._offset(letters[-1]) + 1]
+
+    def words(self, start: int, end: int) -> list[range]:
+        """The runs of letters that have any from ``start`` to ``end``."""
+        first = max(0, bisect_right(self.word_starts, start) - 1)
+        bounds = self.word_starts[first : bisect_left(self.word_starts, end) + 1]
+        return [range(*pair) for pair in pairwise(bounds) if pair[0] < pair[1]]
+
+    def may_name_a_turn(self, word: range) -> bool:
+        """Whether it may end in the name of the next turn, as 首都は回答: does."""
+        return _COLON_OR_CUT.match(self.plain, self._offset(word[-1]) + 1) is not None
 
     def gap_before(self, index: int) -> str:
         """What stands between this letter and the one before."""
