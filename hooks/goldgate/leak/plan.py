@@ -23,15 +23,17 @@ _MOSTLY_TEXT = (Kind.GZIP, Kind.PARQUET, Kind.WORKBOOK)
 
 
 class Job(NamedTuple):
-    """A file, or one worker's share of a large one."""
+    """A file. Every worker gets a job for a large one, and searches the stripes that it reaches first."""
 
     name: str
-    share: int = 0
-    shares: int = 1
+    shared: int | None = None
+    """Its number among the large files."""
 
 
 class Plan(NamedTuple):
     batches: list[list[Job]]
+    shared: list[str]
+    """Large files that every worker reads."""
     streamed: list[str]
     """Large files that are unpacked once, and handed to the workers piece by piece."""
     cost: int
@@ -44,15 +46,16 @@ def plan_work(root: str, names: Sequence[str]) -> Plan:
     total = sum(costs.values())
     workers = cores()
     if total < _BYTES_WORTH_SHARING or workers == 1:
-        return Plan([[Job(name) for name in names]], [], total)
+        return Plan([[Job(name) for name in names]], [], [], total)
 
     batch_cost = max(total // (workers * 8), _BYTES_WORTH_SHARING // 2)
     small = {}
-    plan = Plan([], [], total)
+    plan = Plan([], [], [], total)
     for name, cost in costs.items():
         kind = _kind(root, name) if cost > 2 * batch_cost else None
         if kind is Kind.TEXT:
-            plan.batches.extend([Job(name, share, workers)] for share in range(workers))
+            plan.batches.extend([Job(name, len(plan.shared))] for _ in range(workers))
+            plan.shared.append(name)
         elif kind in _MOSTLY_TEXT:
             plan.streamed.append(name)
         else:

@@ -5,7 +5,7 @@ from functools import partial
 
 from goldgate.core import cache, progress
 from goldgate.core.git import Repo
-from goldgate.core.parallel import in_processes, streamed_to_processes
+from goldgate.core.parallel import Claims, in_processes, streamed_to_processes
 from goldgate.leak.match.guarded import Guarded, Match
 from goldgate.leak.match.index import Index, build_index, index_from_bytes, index_to_bytes
 from goldgate.leak.match.matcher import Matcher
@@ -28,7 +28,8 @@ def scan(repo: Repo, names: Sequence[str], guarded: Guarded, *, paraphrases: boo
     matcher = Matcher(guarded, index, bulk=bulk, paraphrases=paraphrases)
 
     files: dict[str, ScannedFile] = {}
-    results = in_processes(partial(_scan_batch, folders, matcher), plan.batches)
+    claims = Claims(len(plan.shared)) if plan.shared else None
+    results = in_processes(partial(_scan_batch, folders, matcher, claims), plan.batches)
     for done, batch in enumerate(results, 1):
         progress.announce(_ACTIVITY, done, len(plan.batches))
         for file in batch:
@@ -54,15 +55,15 @@ def _remembered_index(git_dir: str, guarded: Guarded, bulk: bool) -> Index:
 
 
 def _join_shares(one: ScannedFile, other: ScannedFile) -> ScannedFile:
-    matches = sorted(one.matches + other.matches, key=lambda match: (match.position, match.question))
+    matches = sorted(dict.fromkeys(one.matches + other.matches), key=lambda match: (match.position, match.question))
     return other._replace(matches=capped(matches), error=one.error or other.error)
 
 
-def _scan_batch(folders: Folders, matcher: Matcher, jobs: list[Job]) -> list[ScannedFile]:
+def _scan_batch(folders: Folders, matcher: Matcher, claims: Claims | None, jobs: list[Job]) -> list[ScannedFile]:
     files = []
     for job in jobs:
-        search = partial(matcher.search, share=job.share, shares=job.shares)
-        files.append(search_file(folders, job.name, search))
+        claim = partial(claims.claim, job.shared) if claims and job.shared is not None else None
+        files.append(search_file(folders, job.name, partial(matcher.search, claim=claim)))
     return files
 
 

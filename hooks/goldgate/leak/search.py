@@ -72,11 +72,11 @@ def _search_stream(stream: Readable, name: str, git_dir: str, search: TextSearch
 def capped(matches: Iterable[Match]) -> list[Match]:
     """Keep memory bounded in a file that is full of questions. No question that it uses goes unnamed."""
     seen: Counter[tuple[int, Kind]] = Counter()
-    kept = []
-    for number, match in enumerate(matches):
+    kept: list[Match] = []
+    for match in matches:
         kind = (match.question, match.kind)
         seen[kind] += 1
-        within_limits = seen[kind] <= _MOST_PER_QUESTION and number < _MOST_PER_FILE
+        within_limits = seen[kind] <= _MOST_PER_QUESTION and len(kept) < _MOST_PER_FILE
         if seen[kind] == 1 or within_limits:
             kept.append(match)
     return kept

@@ -1,7 +1,7 @@
 """The letters of much text at once, through a table of what each character becomes."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from string import ascii_letters, ascii_lowercase, digits
 
 import numpy as np
@@ -13,6 +13,7 @@ _NOT_SEEN = 0
 _DROPPED = 1
 _DEPENDS_ON_NEIGHBOURS = 2
 _LINE_BREAK = ord("\n")
+_LOWER_CASE = np.uint8(0x20)
 _FEW_LETTERS = 8
 """With no more kinds of letter beyond ASCII, and short lines, only the lines that have one take the slow way."""
 
@@ -20,6 +21,7 @@ _table = np.zeros(0x110000, np.uint32)
 """By code point: the letter that it becomes, or one of the values above. It is filled as characters turn up."""
 _table[_LINE_BREAK] = _LINE_BREAK
 
+_CHARACTER_CODES = re.compile(normalise.CHARACTER_CODES.pattern.encode())
 _HEX = "0123456789abcdefABCDEF"
 _AFTER_MARK = {
     "\\": ("nrt",),
@@ -32,25 +34,32 @@ _AFTER_MARK = {
 
 def letters_in_lines(text: str) -> str:
     """The same as ``normalise.letters_in_lines(normalise.unescape(text))``."""
-    has_backslash = "\\" in text
-    if has_backslash:
-        text = normalise.undo_character_codes(text)
-    elif not text.isascii() and not any(mark in text for mark in normalise.MARKED_ESCAPES):
+    if not text.isascii() and not any(mark in text for mark in _AFTER_MARK):
         return _through_table(text)
 
-    data = bytearray(text.encode("utf-8", "surrogatepass"))
-    codes = np.frombuffer(data, np.uint8)
-    if has_backslash:
-        codes[_escapes(codes, "\\") + 1] = ord(normalise.ESCAPED_BREAK)
-    for mark, undo in normalise.MARKED_ESCAPES.items():
-        if ord(mark) in data and len(_escapes(codes, mark)):
-            data = bytearray(undo(data.decode("utf-8", "surrogatepass")).encode("utf-8", "surrogatepass"))
-            codes = np.frombuffer(data, np.uint8)
-
-    is_other = codes > 0x7F
-    if np.count_nonzero(is_other) > len(codes) // 25:
+    data = _unescaped(text.encode("utf-8", "surrogatepass"))
+    is_other = np.frombuffer(data, np.uint8) > 0x7F
+    if np.count_nonzero(is_other) > len(data) // 25:
         return _through_table(data.decode("utf-8", "surrogatepass"))
-    return _mostly_ascii(bytes(data), is_other.nonzero()[0])
+    return _mostly_ascii(data, is_other.nonzero()[0])
+
+
+def _unescaped(written: bytes) -> bytearray:
+    if b"\\" in written:
+        data = bytearray(_CHARACTER_CODES.sub(lambda match: _undo_character_codes(match[0]), written))
+        codes = np.frombuffer(data, np.uint8)
+        codes[_escapes(codes, "\\") + 1] = ord(normalise.ESCAPED_BREAK)
+    else:
+        data = bytearray(written)
+    for mark, undo in normalise.MARKED_ESCAPES.items():
+        if ord(mark) in data and len(_escapes(np.frombuffer(data, np.uint8), mark)):
+            data = bytearray(undo(data.decode("utf-8", "surrogatepass")), "utf-8", "surrogatepass")
+    return data
+
+
+@lru_cache(maxsize=1024)
+def _undo_character_codes(run: bytes) -> bytes:
+    return normalise.undo_character_codes(run.decode()).encode("utf-8", "surrogatepass")
 
 
 def _escapes(codes: NDArray[np.uint8], mark: str) -> NDArray[np.intp]:
@@ -67,13 +76,14 @@ def _flags(characters: str) -> NDArray[np.bool_]:
     return np.array([chr(code) in characters for code in range(256)])
 
 
-def _mostly_ascii(data: bytes, others: NDArray[np.intp]) -> str:
+def _mostly_ascii(data: bytearray, others: NDArray[np.intp]) -> str:
     """``others`` are the places of the bytes beyond ASCII. In most large files those are typographic marks."""
-    other_bytes = np.frombuffer(data, np.uint8).take(others).tobytes()
+    codes = np.frombuffer(data, np.uint8)
+    other_bytes = codes.take(others).tobytes()
     characters = set(other_bytes.decode("utf-8", "surrogatepass"))
     letters = [character for character in characters if _becomes(character) != _DROPPED]
     if not letters:
-        return normalise.ascii_letters_in_lines(data)
+        return _ascii_letters(codes)
     if len(letters) > _FEW_LETTERS or data.find(b"\n", 0, len(data) // 16) < 0:
         return _through_table(data.decode("utf-8", "surrogatepass"))
 
@@ -85,11 +95,19 @@ def _mostly_ascii(data: bytes, others: NDArray[np.intp]) -> str:
         if place < done:
             continue
         line_start = data.rfind(b"\n", 0, place) + 1
-        pieces.append(normalise.ascii_letters_in_lines(data[done:line_start]))
+        pieces.append(_ascii_letters(codes[done:line_start]))
         done = data.find(b"\n", place) + 1 or len(data)
         pieces.append(normalise.letters_in_lines(data[line_start:done].decode("utf-8", "surrogatepass")))
-    pieces.append(normalise.ascii_letters_in_lines(data[done:]))
+    pieces.append(_ascii_letters(codes[done:]))
     return "".join(pieces)
+
+
+def _ascii_letters(codes: NDArray[np.uint8]) -> str:
+    """Drop all bytes but those of ASCII's letters, its digits and the line break."""
+    is_letter = (codes | _LOWER_CASE) - np.uint8(ord("a")) < len(ascii_lowercase)
+    is_digit = codes - np.uint8(ord("0")) < len(digits)
+    folded = codes | is_letter.view(np.uint8) * _LOWER_CASE
+    return folded.compress(is_letter | is_digit | (codes == _LINE_BREAK)).tobytes().decode()
 
 
 def _through_table(text: str) -> str:

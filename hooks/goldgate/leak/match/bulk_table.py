@@ -12,8 +12,8 @@ Numbers = NDArray[np.int64]
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _STEP = 1 << 14
 """This many letters are looked up at a time, so that the work stays in the processor's cache."""
-_BUCKET_BITS = 3
-"""Eight slots share a bucket of rows."""
+_LEAST_SLOTS_PER_KEY = 6
+"""A larger table would rule out more places, but be slower to read."""
 
 
 class HashTable:
@@ -21,28 +21,47 @@ class HashTable:
 
     def __init__(self, keys: Sequence[int] | NDArray[np.uint64], form: SeedForm) -> None:
         self._form = form
-        bits = min(max((len(keys) * 12).bit_length(), 12), 23)
+        bits = min(max((len(keys) * _LEAST_SLOTS_PER_KEY).bit_length(), 14), 22)
         self._shift = np.uint64(64 - bits)
         unordered = np.asarray(keys, np.uint64)
         slots = self._slots(unordered)
         self.order = np.argsort(slots)
         self._keys = unordered[self.order]
+
+        used, first_rows, sizes = np.unique(slots[self.order], return_index=True, return_counts=True)
         self._is_used = np.zeros(1 << bits, np.bool_)
-        self._is_used[slots] = True
-        buckets = 1 << (bits - _BUCKET_BITS)
-        self._starts = np.zeros(buckets + 1, np.int32)
-        self._starts[1:] = np.bincount(slots >> _BUCKET_BITS, minlength=buckets).cumsum()
+        self._is_used[used] = True
+        self._first_rows = np.zeros(1 << bits, np.min_scalar_type(len(keys)))
+        self._first_rows[used] = first_rows
+        self._further_rows = np.zeros(len(keys), np.int32)
+        """For a slot's first row, how many more it has."""
+        self._further_rows[first_rows] = sizes - 1
 
     def _slots(self, keys: NDArray[np.uint64]) -> Numbers:
         slots = keys * _MULTIPLIER
         slots >>= self._shift
         return slots.view(np.int64)
 
-    def hits(self, letters: str) -> tuple[Numbers, Numbers]:
-        """Each letter at which a key begins, and that key's number in ``order``."""
+    def hits(self, letters: bytes) -> tuple[Numbers, Numbers]:
+        """Each letter at which a key begins, and that key's number in ``order``. The form has encoded the letters."""
+        places, keys = self._in_used_slots(letters)
+        rows = self._first_rows.take(self._slots(keys)).astype(np.int64)
+        in_first = (self._keys.take(rows) == keys).nonzero()[0]
+
+        further = self._further_rows.take(rows)
+        crowded = (further > 0).nonzero()[0]
+        owners, further_rows = expand_ranges(rows.take(crowded) + 1, further.take(crowded))
+        owners = crowded.take(owners)
+        in_further = (self._keys.take(further_rows) == keys.take(owners)).nonzero()[0]
+
+        found = np.concatenate([in_first, owners.take(in_further)])
+        return places.take(found), np.concatenate([rows.take(in_first), further_rows.take(in_further)])
+
+    def _in_used_slots(self, letters: bytes) -> tuple[Numbers, NDArray[np.uint64]]:
+        """The places at which a key may begin, and what stands there."""
         form = self._form
-        size = max(0, len(letters) - form.length + 1)
-        text_keys = np.ndarray(size, np.uint64, form.encode(letters) + bytes(KEY_BYTES), strides=(form.letter_bytes,))
+        size = max(0, len(letters) // form.letter_bytes - form.length + 1)
+        text_keys = np.ndarray(size, np.uint64, letters + bytes(KEY_BYTES), strides=(form.letter_bytes,))
         found_places = [np.zeros(0, np.int64)]
         found_keys = [np.zeros(0, np.uint64)]
         for start in range(0, size, _STEP):
@@ -52,13 +71,7 @@ class HashTable:
             flagged = self._is_used.take(self._slots(keys), mode="wrap").nonzero()[0]
             found_places.append(flagged + start)
             found_keys.append(keys.take(flagged))
-
-        keys = np.concatenate(found_keys)
-        buckets = self._slots(keys) >> _BUCKET_BITS
-        starts = self._starts.take(buckets)
-        owners, rows = expand_ranges(starts, self._starts.take(buckets + 1) - starts)
-        same = (self._keys.take(rows) == keys.take(owners)).nonzero()[0]
-        return np.concatenate(found_places).take(owners.take(same)), rows.take(same)
+        return np.concatenate(found_places), np.concatenate(found_keys)
 
 
 def expand_ranges(starts: NDArray[np.integer], sizes: NDArray[np.integer]) -> tuple[Numbers, Numbers]:
@@ -75,7 +88,7 @@ def count_keys(keys: Sequence[int], form: SeedForm, letters: str) -> list[int]:
     counts = np.zeros(len(distinct), np.int64)
     step = 8 * _STEP
     for start in range(0, len(letters), step):
-        _, rows = table.hits(letters[start : start + step + form.length - 1])
+        _, rows = table.hits(form.encode(letters[start : start + step + form.length - 1]))
         counts[table.order] += np.bincount(rows, minlength=len(distinct))
     frequencies: list[int] = counts[numbers].tolist()
     return frequencies

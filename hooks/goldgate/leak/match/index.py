@@ -62,7 +62,9 @@ def _distinct_patterns(
     patterns = []
     texts: dict[tuple[bool, tuple[str, ...]], list[int]] = {}
     for number, text in enumerate([*questions, *answers]):
-        pattern = Pattern(text or "", is_answer=number >= len(questions))
+        if not text:
+            continue
+        pattern = Pattern(text, is_answer=number >= len(questions))
         if pattern.width < (LEAST_ANSWER if pattern.is_answer else 1):
             continue
         key = (pattern.is_answer, pattern.parts)

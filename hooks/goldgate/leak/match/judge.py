@@ -15,6 +15,7 @@ from goldgate.leak.match.siblings import Agreement, agreement, nearest_siblings
 from goldgate.leak.match.symbols import is_formula, spell_question, spell_use, symbols_at_ends
 
 _ONE_WORD = re.compile(r"[A-Za-z]{1,10}[.!?]*")
+_MOST_KNOWN_SIBLINGS = 2048
 
 
 class Verdict(NamedTuple):
@@ -29,6 +30,7 @@ class Judge:
     def __init__(self, guarded: Guarded) -> None:
         self._guarded = guarded
         self._spellings: dict[int, str] = {}
+        self._known_siblings: dict[tuple[int, int], list[str]] = {}
 
     def verdicts(
         self, pattern: Pattern, own: range, texts: list[int], passage: Passage, alignment: Alignment
@@ -47,8 +49,7 @@ class Judge:
         """Whether no other question of the pool has this part too, but for a few letters at its ends."""
         margin = len(part) // 5
         core = pattern.letters[part.start + margin : part.stop - margin]
-        siblings = nearest_siblings(self._guarded.text(text), self._pool_texts[self._pool_of(text), False], len(part))
-        for sibling in siblings:
+        for sibling in self._siblings(text, len(part)):
             letters = "".join(filter(str.isalnum, sibling))
             if letters != pattern.letters and core in letters:
                 return False
@@ -74,8 +75,7 @@ class Judge:
                 similarity = min(similarity, 100 * LCSseq.similarity(question, use) / len(question))
             if similarity < pattern.least_similarity:
                 return None
-            pool = self._pool_texts[self._pool_of(text), pattern.is_answer]
-            siblings = nearest_siblings(self._guarded.text(text), pool, Levenshtein.distance(question, use))
+            siblings = self._siblings(text, Levenshtein.distance(question, use))
             agrees = agreement(question, use, own, siblings)
 
         if agrees is Agreement.OTHER:
@@ -87,6 +87,15 @@ class Judge:
         if _ONE_WORD.fullmatch(self._guarded.text(text)):
             return Verdict(text, similarity, Kind.WORD)
         return Verdict(text, similarity, Kind.COPY if agrees is Agreement.SAME else Kind.VARIANT)
+
+    def _siblings(self, text: int, edits: int) -> list[str]:
+        """Finding them takes a pass over the pool, and a file that uses a question once mostly does so again."""
+        if (text, edits) not in self._known_siblings:
+            if len(self._known_siblings) >= _MOST_KNOWN_SIBLINGS:
+                self._known_siblings.clear()
+            pool = self._pool_texts[self._pool_of(text), text >= len(self._guarded.questions)]
+            self._known_siblings[text, edits] = nearest_siblings(self._guarded.text(text), pool, edits)
+        return self._known_siblings[text, edits]
 
     def _spelling(self, text: int) -> str:
         if text not in self._spellings:

@@ -9,7 +9,7 @@ from goldgate.leak.match.guarded import Guarded, Hit, Match
 from goldgate.leak.match.index import Index, build_index
 from goldgate.leak.match.pattern import CONTEXT, Pattern
 from goldgate.leak.match.search import Candidate, find_candidates
-from goldgate.leak.match.windows import Stripe, Window, into_chunks, stripes, windows
+from goldgate.leak.match.windows import STRIPE, Claim, Stripe, Window, into_chunks, stripes, windows
 
 if TYPE_CHECKING:
     from goldgate.leak.match.bulk_search import BulkSearch
@@ -32,12 +32,12 @@ class Matcher:
         if bulk:
             _ = self._bulk_search  # Built once here, and not by every worker.
 
-    def search(self, texts: Iterable[str], share: int = 0, shares: int = 1) -> Iterator[Match]:
-        """Search a text that comes in chunks. Several processes can each take a ``share`` of the same text."""
-        for window in windows(into_chunks(texts, self._bulk), self._reach, share, shares):
+    def search(self, texts: Iterable[str], claim: Claim | None = None) -> Iterator[Match]:
+        """Search a text that comes in chunks. Several workers can read the same text, and ``claim`` its stripes."""
+        for window in windows(into_chunks(texts, self._bulk), self._reach, claim):
             yield from self._matches(window)
 
-    def stripes(self, texts: Iterable[str], length: int = 16) -> Iterator[Stripe]:
+    def stripes(self, texts: Iterable[str], length: int = STRIPE) -> Iterator[Stripe]:
         """Cut up a text that only one process can read, so that several can search it."""
         return stripes(into_chunks(texts, self._bulk), self._reach, length)
 

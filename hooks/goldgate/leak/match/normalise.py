@@ -23,7 +23,7 @@ _ENTITY = rf"&(?:amp;)*(?:#[0-9]{{1,7}}|#[xX]{_HEX}{{1,6}}|[A-Za-z][A-Za-z0-9]{{
 _URL = rf"(?:25)*(?:[0-7]{_HEX}|[cdCD]{_HEX}{_TAIL}|[eE]{_HEX}(?:{_TAIL}){{2}}|[fF][0-4](?:{_TAIL}){{3}})"
 _TAG = r"</?(?:(br|p|li|td|th|tr|div)|b|i|u|em|strong|span|mark|code|wbr) ?/?>"
 
-_BACKSLASH_RUN = re.compile(rf"\\(?:{_CODED})")
+CHARACTER_CODES = re.compile(rf"\\(?:{_CODED})")
 _LINE_BREAKS = re.compile(r"\\[nrt]")
 _SEPARATORS = re.compile(r"[\W_]+")
 _SEPARATORS_IN_LINES = re.compile(r"[^\w\n]+")
@@ -39,19 +39,16 @@ ESCAPED_BREAK = "\r"
 def unescape(text: str) -> str:
     """Undo JSON, Python, HTML and URL escapes."""
     if "\\" in text:
-        text = _LINE_BREAKS.sub(ESCAPED_BREAK, undo_character_codes(text))
+        text = CHARACTER_CODES.sub(lambda match: undo_character_codes(match[0]), text)
+        text = _LINE_BREAKS.sub(ESCAPED_BREAK, text)
     for mark, undo in MARKED_ESCAPES.items():
         if mark in text:
             text = undo(text)
     return text
 
 
-def undo_character_codes(text: str) -> str:
-    return _BACKSLASH_RUN.sub(lambda match: _coded(match[0]), text)
-
-
 @lru_cache(maxsize=1024)
-def _coded(run: str) -> str:
+def undo_character_codes(run: str) -> str:
     return _from_digits(run.replace("\\", "")).replace("\n", ESCAPED_BREAK)
 
 
@@ -105,13 +102,8 @@ def letters(text: str) -> str:
 def letters_in_lines(unescaped: str) -> str:
     """The letters of each line, with the line breaks between them."""
     if unescaped.isascii():
-        return ascii_letters_in_lines(unescaped.encode())
+        return unescaped.encode().translate(_ASCII_LOWER, _NO_ASCII_LETTER).decode()
     return _SEPARATORS_IN_LINES.sub("", fold(unescaped)).replace("_", "")
-
-
-def ascii_letters_in_lines(data: bytes) -> str:
-    """The same, much faster, for UTF-8 in which all that is not ASCII can be dropped."""
-    return data.translate(_ASCII_LOWER, _NO_ASCII_LETTER).decode()
 
 
 def width(spelt: str) -> int:

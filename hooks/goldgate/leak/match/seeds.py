@@ -5,7 +5,6 @@ from array import array
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice, pairwise
-from math import ceil
 from typing import NamedTuple
 
 from goldgate.leak.match.pattern import LEAST_PART, Pattern
@@ -115,18 +114,19 @@ def _occurrences(keys: "array[int]", form: SeedForm, pool: str, bulk: bool) -> l
 def _keep_rare(pattern: Pattern, cut: _Cut, frequencies: list[int]) -> Seeds:
     """All seeds that are unique, and as many others as it takes for enough votes to outlast the edits of a copy."""
     form, keys, offsets, votes = cut.seeds
-    # Any half of a question holds one of its quarters whole.
-    sections = 4 if pattern.width > LEAST_PART and not pattern.is_answer else 1
-    quota = max(votes, ceil((cut.spoilt + votes) / sections))
-    kept = []
-    for section in range(sections):
-        numbers = range(len(keys) * section // sections, len(keys) * (section + 1) // sections)
-        by_rarity = sorted(numbers, key=frequencies.__getitem__)
-        kept += [number for number in by_rarity[:quota] if frequencies[number] <= _STOCK]
-        if not pattern.is_answer:
-            kept += [number for number in by_rarity[quota:] if frequencies[number] == 1]
-    if not kept:
-        kept = [frequencies.index(min(frequencies))]
+    numbers = range(len(keys))
+    by_rarity = sorted(numbers, key=frequencies.__getitem__)
+    kept = set() if pattern.is_answer else set(by_rarity[: frequencies.count(1)])
+    if pattern.width > LEAST_PART and not pattern.is_answer:
+        # Any half of a question holds one of its quarters whole.
+        for quarter in range(4):
+            in_quarter = numbers[len(keys) * quarter // 4 : len(keys) * (quarter + 1) // 4]
+            rarest = sorted(in_quarter, key=frequencies.__getitem__)[:votes]
+            kept.update(number for number in rarest if frequencies[number] <= _STOCK)
+    for number in by_rarity:
+        if len(kept) >= cut.spoilt + votes or (kept and frequencies[number] > _STOCK):
+            break
+        kept.add(number)
 
     votes = max(1, min(votes, len(kept) - cut.spoilt))
     return Seeds(form, [keys[number] for number in kept], [offsets[number] for number in kept], votes)

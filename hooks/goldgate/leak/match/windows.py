@@ -1,7 +1,7 @@
 """A text of any size as a moving window: one chunk, with as much on either side as a question can reach."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,6 +10,12 @@ from goldgate.leak.match.normalise import MARGIN, safe_cut
 
 BULK_CHARACTERS = 1 << 20
 """From about this much text on, NumPy saves more time than its import takes."""
+
+STRIPE = 16
+"""A worker takes this many chunks at a time."""
+
+Claim = Callable[[int], bool]
+"""Takes the stripe with this number for the worker that asks, unless another has taken it."""
 
 _MOST_CONTEXT = 4 << 20
 """A question is not followed across more characters than this, however few of them are letters."""
@@ -66,15 +72,18 @@ def into_chunks(texts: Iterable[str], bulk: bool) -> Iterator[Chunk]:
         yield Chunk(held, position, bulk)
 
 
-def windows(chunks: Iterator[Chunk], reach: int, share: int = 0, shares: int = 1, stripe: int = 16) -> Iterator[Window]:
-    """A window for each chunk of every ``shares``-th stripe. The others are not normalised, except as context."""
+def windows(chunks: Iterator[Chunk], reach: int, claim: Claim | None = None) -> Iterator[Window]:
+    """A window for each chunk of every stripe that can be claimed. The others are not normalised, except as context."""
     behind: deque[Chunk] = deque()
     ahead: deque[Chunk] = deque()
     number = 0
+    is_claimed = True
     while own := ahead.popleft() if ahead else next(chunks, None):
         while behind and own.position.offset - behind[0].position.offset > _MOST_CONTEXT:
             behind.popleft()
-        if number // stripe % shares == share and own.letters:
+        if claim and number % STRIPE == 0:
+            is_claimed = claim(number // STRIPE)
+        if is_claimed and own.letters:
             before = _within_reach(reversed(behind), reach)[::-1]
             behind = deque(before)
             yield Window(before, own, _within_reach(_read_ahead(ahead, chunks), reach))
