@@ -13,7 +13,6 @@ _NOT_SEEN = 0
 _DROPPED = 1
 _DEPENDS_ON_NEIGHBOURS = 2
 _LINE_BREAK = ord("\n")
-_LOWER_CASE = np.uint8(0x20)
 _FEW_LETTERS = 8
 """With no more kinds of letter beyond ASCII, and short lines, only the lines that have one take the slow way."""
 
@@ -41,7 +40,7 @@ def letters_in_lines(text: str) -> str:
     is_other = np.frombuffer(data, np.uint8) > 0x7F
     if np.count_nonzero(is_other) > len(data) // 25:
         return _through_table(data.decode("utf-8", "surrogatepass"))
-    return _mostly_ascii(data, is_other.nonzero()[0])
+    return _mostly_ascii(bytes(data), is_other.nonzero()[0])
 
 
 def _unescaped(written: bytes) -> bytearray:
@@ -76,14 +75,13 @@ def _flags(characters: str) -> NDArray[np.bool_]:
     return np.array([chr(code) in characters for code in range(256)])
 
 
-def _mostly_ascii(data: bytearray, others: NDArray[np.intp]) -> str:
+def _mostly_ascii(data: bytes, others: NDArray[np.intp]) -> str:
     """``others`` are the places of the bytes beyond ASCII. In most large files those are typographic marks."""
-    codes = np.frombuffer(data, np.uint8)
-    other_bytes = codes.take(others).tobytes()
+    other_bytes = np.frombuffer(data, np.uint8).take(others).tobytes()
     characters = set(other_bytes.decode("utf-8", "surrogatepass"))
     letters = [character for character in characters if _becomes(character) != _DROPPED]
     if not letters:
-        return _ascii_letters(codes)
+        return normalise.ascii_letters_in_lines(data)
     if len(letters) > _FEW_LETTERS or data.find(b"\n", 0, len(data) // 16) < 0:
         return _through_table(data.decode("utf-8", "surrogatepass"))
 
@@ -95,19 +93,11 @@ def _mostly_ascii(data: bytearray, others: NDArray[np.intp]) -> str:
         if place < done:
             continue
         line_start = data.rfind(b"\n", 0, place) + 1
-        pieces.append(_ascii_letters(codes[done:line_start]))
+        pieces.append(normalise.ascii_letters_in_lines(data[done:line_start]))
         done = data.find(b"\n", place) + 1 or len(data)
         pieces.append(normalise.letters_in_lines(data[line_start:done].decode("utf-8", "surrogatepass")))
-    pieces.append(_ascii_letters(codes[done:]))
+    pieces.append(normalise.ascii_letters_in_lines(data[done:]))
     return "".join(pieces)
-
-
-def _ascii_letters(codes: NDArray[np.uint8]) -> str:
-    """Drop all bytes but those of ASCII's letters, its digits and the line break."""
-    is_letter = (codes | _LOWER_CASE) - np.uint8(ord("a")) < len(ascii_lowercase)
-    is_digit = codes - np.uint8(ord("0")) < len(digits)
-    folded = codes | is_letter.view(np.uint8) * _LOWER_CASE
-    return folded.compress(is_letter | is_digit | (codes == _LINE_BREAK)).tobytes().decode()
 
 
 def _through_table(text: str) -> str:

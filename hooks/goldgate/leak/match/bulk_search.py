@@ -40,8 +40,10 @@ class BulkSearch:
         offset_mask = (1 << self._offset_bits) - 1
         has_other_seed = hits.take(firsts) & offset_mask != hits.take(lasts) & offset_mask
         elected = firsts[has_other_seed | (firsts == lasts)]
-        _, first_of_origin = np.unique(origins.take(elected), return_index=True)
-        elected = elected.take(first_of_origin)
+        elected_origins = origins.take(elected)
+        is_new_origin = np.ones(len(elected), np.bool_)
+        is_new_origin[1:] = elected_origins[1:] != elected_origins[:-1]
+        elected = elected[is_new_origin]
 
         starts = (origins.take(elected) & (1 << self._origin_bits) - 1) - self._index.span
         offsets = hits.take(elected) & offset_mask

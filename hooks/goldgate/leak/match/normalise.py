@@ -102,8 +102,13 @@ def letters(text: str) -> str:
 def letters_in_lines(unescaped: str) -> str:
     """The letters of each line, with the line breaks between them."""
     if unescaped.isascii():
-        return unescaped.encode().translate(_ASCII_LOWER, _NO_ASCII_LETTER).decode()
+        return ascii_letters_in_lines(unescaped.encode())
     return _SEPARATORS_IN_LINES.sub("", fold(unescaped)).replace("_", "")
+
+
+def ascii_letters_in_lines(data: bytes) -> str:
+    """The same, much faster, for UTF-8 in which all that is not ASCII can be dropped."""
+    return data.translate(_ASCII_LOWER, _NO_ASCII_LETTER).decode()
 
 
 def width(spelt: str) -> int:
