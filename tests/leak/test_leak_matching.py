@@ -82,7 +82,8 @@ def test_a_planted_question_is_found_at_its_place_across_any_boundary(
     def chunks():
         return TextStream(data[:4], io.BytesIO(data[4:]), "f").chunks(size)
 
-    in_shares = [match for share in range(shares) for match in MATCHER.search(chunks(), share, shares)]
+    claims = [lambda stripe, share=share: stripe % shares == share for share in range(shares)]
+    in_shares = [match for claim in claims for match in MATCHER.search(chunks(), claim)]
     in_stripes = [match for stripe in MATCHER.stripes(chunks(), shares) for match in MATCHER.search_stripe(stripe)]
     assert in_stripes == in_shares
     assert [(match.question, match.similarity, match.position[1:]) for match in in_shares] == [

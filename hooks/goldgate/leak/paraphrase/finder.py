@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from math import log2
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,6 +29,20 @@ _LONG = 120
 """In Latin letters. In a shorter question, numbers say less."""
 _CONTEXT = 2000
 """Letters of the neighbouring chunks that are read, for a paragraph that runs on into them."""
+_ROUNDING = 1e-9
+
+
+class _Signs(NamedTuple):
+    """Those of a question."""
+
+    numbers: set[str]
+    weight_of_numbers: float
+    asks: bool
+    has_code: bool
+
+    def gain(self, numbers: set[str]) -> float:
+        """What a passage with these numbers gains or loses. The question's own gain most."""
+        return self.weight_of_numbers * agreement_of_numbers(self.numbers, numbers)
 
 
 class ParaphraseFinder:
@@ -41,6 +56,9 @@ class ParaphraseFinder:
         # The more questions there are, and the shorter one is, the closer a passage comes to it by chance.
         chance = log2(max(1, len(self._texts) / _SMALL_POOL)) / np.maximum(self._vectors.sizes, 1)
         self._least_scores = np.where(self._vectors.sizes < _FEWEST_FEATURES, np.inf, _ALIKE + chance)
+        self._signs = [_signs_of(text) for text in self._texts]
+        most_gained = np.array([signs.gain(signs.numbers) for signs in self._signs])
+        self._least_cosines = np.maximum(_LEAST_COSINE, self._least_scores - most_gained - _ROUNDING)
 
     def find(self, window: Window, known: Sequence[Hit]) -> list[Hit]:
         """A passage that overlaps a better one, or a use that is known, is left out."""
@@ -62,16 +80,14 @@ class ParaphraseFinder:
         nearest = self._vectors.nearest(features_of(words.codes, units), len(units.starts))
         letters_before = words.letters_before() + first_letter
         for start, end, number, cosine in self._worth_reading(nearest, units):
-            text = self._texts[number]
-            score = _score(text, words.text(start, end), cosine)
-            if score >= self._least_scores[number]:
+            if _reaches(self._least_scores[number], self._signs[number], words.text(start, end), cosine):
                 first, last = letters_before[[start, end]].tolist()
-                yield Hit(first, last, self._numbers[text], 100 * cosine, Kind.PARAPHRASE)
+                yield Hit(first, last, self._numbers[self._texts[number]], 100 * cosine, Kind.PARAPHRASE)
 
     def _worth_reading(self, nearest: Nearest, units: Units) -> Iterator[tuple[int, int, int, float]]:
         starts = units.starts[nearest.units]
         ends = units.ends[nearest.units]
-        is_close = (nearest.cosines >= _LEAST_COSINE) & (nearest.coverages >= _LEAST_COVERAGE)
+        is_close = (nearest.cosines >= self._least_cosines[nearest.questions]) & (nearest.coverages >= _LEAST_COVERAGE)
         is_close &= ends - starts >= _LEAST_LENGTH * self._vectors.lengths[nearest.questions]
         columns = [column[is_close].tolist() for column in (starts, ends, nearest.questions, nearest.cosines)]
         return zip(*columns, strict=True)
@@ -86,14 +102,20 @@ def _wordings(question: str) -> list[str]:
     return [whole]
 
 
-def _score(question: str, passage: str, cosine: float) -> float:
-    length = min(1, width(question) / _LONG)
-    score = cosine + _WEIGHT_OF_NUMBERS * length * agreement_of_numbers(numbers_in(question), numbers_in(passage))
-    if asks(question) and not asks(passage):  # An answer or the corpus has the question's words too.
+def _signs_of(question: str) -> _Signs:
+    weight_of_numbers = _WEIGHT_OF_NUMBERS * min(1, width(question) / _LONG)
+    return _Signs(numbers_in(question), weight_of_numbers, asks(question), has_code(question))
+
+
+def _reaches(least_score: float, question: _Signs, passage: str, cosine: float) -> bool:
+    score = cosine + question.gain(numbers_in(passage))
+    if score < least_score:
+        return False
+    if question.asks and not asks(passage):  # An answer or the corpus has the question's words too.
         score -= _COST_OF_NOT_ASKING
-    if has_code(passage) and not has_code(question):
+    if not question.has_code and has_code(passage):
         score -= _COST_OF_CODE
-    return score
+    return score >= least_score
 
 
 def _best_first(hit: Hit) -> tuple[float, int, int]:

@@ -1,6 +1,7 @@
 """The questions as vectors of weighted features, and those that are nearest to each unit of a text."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,8 @@ _STOCK = 200
 """A question is looked up by the features that few questions have, and by its rarest few, unless those are stock."""
 _LEAST_RARE_COSINE = 0.08
 _PICKS = 3
+_STEP = 64
+"""This many units are worked on at a time. Their rows stay in the processor's cache, and each has a bit of a number."""
 
 
 class Nearest(NamedTuple):
@@ -48,15 +51,17 @@ class Vectors:
         self._squares: Reals = weights**2
 
         numbers += 2
-        self._pairs = (owners << BITS) + numbers
+        self._features = numbers
         self._norms = self._norms_of(owners, numbers, len(questions))
         self.sizes = np.bincount(owners, minlength=len(questions))
+        self._feature_starts = self.sizes.cumsum() - self.sizes
 
         by_rarity = np.lexsort((counts[numbers], owners))
         ranks = np.empty(len(owners), np.int64)
         ranks[by_rarity] = np.arange(len(owners)) - owners.searchsorted(owners)
         is_listed = (counts[numbers] <= _RARE) | ((ranks < _RAREST_KEPT) & (counts[numbers] <= _STOCK))
-        self._listed = owners[is_listed][numbers[is_listed].argsort(kind="stable")]
+        self._listed = owners[is_listed][numbers[is_listed].argsort(kind="stable")] << BITS
+        self._question_bits = len(questions).bit_length()
         self._list_sizes = np.bincount(numbers[is_listed], minlength=len(counts))
         self._list_starts = self._list_sizes.cumsum() - self._list_sizes
 
@@ -64,28 +69,39 @@ class Vectors:
         """Pick a few questions for each unit by the rare features alone, and then take the cosine of all features."""
         numbers = self._numbers.take(features.hashes).astype(np.int64)
         norms = self._norms_of(features.units, numbers, units)
-        picked, questions = self._pick(features.units, numbers, norms)
+        known = (numbers > 1).nonzero()[0]
+        owners = features.units.take(known)
+        numbers = numbers.take(known)
 
-        starts = features.units.searchsorted(picked)
-        owners, rows = expand_ranges(starts, features.units.searchsorted(picked + 1) - starts)
-        numbers = numbers.take(rows)
-        pairs = (questions.take(owners) << BITS) + numbers
-        is_shared = self._pairs.take(self._pairs.searchsorted(pairs), mode="clip") == pairs
-        products = np.bincount(owners, self._squares.take(numbers) * is_shared, len(picked))
+        cuts = [0, *owners.searchsorted(range(_STEP, units, _STEP)).tolist(), len(owners)]
+        steps = [self._nearest(owners[start:end], numbers[start:end], norms) for start, end in pairwise(cuts)]
+        return Nearest(*map(np.concatenate, zip(*steps, strict=True)))
+
+    def _nearest(self, units: Numbers, numbers: Numbers, norms: Reals) -> Nearest:
+        picked, questions = self._pick(units, numbers, norms)
+        units_with_feature = np.zeros(len(self._squares), np.int64)
+        np.add.at(units_with_feature, numbers, 1 << units % _STEP)
+
+        owners, rows = expand_ranges(self._feature_starts.take(questions), self.sizes.take(questions))
+        features = self._features.take(rows)
+        is_shared = units_with_feature.take(features) >> (picked % _STEP).take(owners) & 1
+        products = np.bincount(owners, self._squares.take(features) * is_shared, len(picked))
         question_norms = self._norms[questions]
         return Nearest(picked, questions, products / (norms[picked] * question_norms), products / question_norms**2)
 
     def _pick(self, units: Numbers, numbers: Numbers, norms: Reals) -> tuple[Numbers, Numbers]:
+        """A row is packed into one number, which sorts by unit, then by question, then by feature."""
         owners, rows = expand_ranges(self._list_starts.take(numbers), self._list_sizes.take(numbers))
         if not len(rows):
             return rows, rows
-        pairs = units.take(owners) * len(self._norms) + self._listed.take(rows)
-        packed = (pairs << BITS) + numbers.take(owners)
+        packed = ((units << self._question_bits + BITS) + numbers).take(owners) + self._listed.take(rows)
         packed.sort()
         pairs = packed >> BITS
-        firsts = np.diff(pairs, prepend=-1).nonzero()[0]
-        products = np.add.reduceat(self._squares.take(packed & (1 << BITS) - 1), firsts)
-        units, questions = np.divmod(pairs.take(firsts), len(self._norms))
+        is_first = np.diff(pairs, prepend=-1) != 0
+        products = np.bincount(is_first.cumsum(), self._squares.take(packed & (1 << BITS) - 1))[1:]
+        pairs = pairs.compress(is_first)
+        units = pairs >> self._question_bits
+        questions = pairs & (1 << self._question_bits) - 1
         cosines = products / (norms.take(units) * self._norms.take(questions))
 
         close = (cosines >= _LEAST_RARE_COSINE).nonzero()[0]
