@@ -1,5 +1,6 @@
 """Spreading large work over the cores."""
 
+import gc
 import os
 import sys
 from collections import deque
@@ -99,6 +100,7 @@ def _in_workers(work: Callable[[Task], Result], tasks: Iterable[Task], workers: 
     from concurrent.futures import Future
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
+    gc.freeze()  # A forked worker that looked through what it inherits would copy all of that memory.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     try:
         executor = ProcessPoolExecutor(workers, context, initializer=_start_worker, initargs=(work,))

@@ -15,7 +15,7 @@ _ASKING_END = re.compile(
     r"(?:[すんたるいのう]か|ください|下さい|なさい|せよ|教えて|知りたい(?:です)?|とは|吗|嗎|呢|까|나요|세요|줘)\W*$"
 )
 _TWO_WORDS = re.compile(r"[\W\d_]*+\w\S*+[\W\d_]++\w")
-_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_UNSPACED_SCRIPT = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
 _IDENTIFIER = re.compile(r"[\w./\\:#-]{0,200}", re.ASCII)
 
 
@@ -40,13 +40,13 @@ def ends_with_question_mark(text: str) -> bool:
 def is_phrase(text: str) -> bool:
     """Whether it has several words, as an id, a label or a path does not."""
     start = text[:_LONGEST_EXAMINED]
-    return _TWO_WORDS.match(start) is not None or len(_UNSPACED_SCRIPT.findall(start)) > 2
+    return _TWO_WORDS.match(start) is not None or len(re.findall(_UNSPACED_SCRIPT, start)) > 2
 
 
 def is_sentence(text: str) -> bool:
     """Whether it is longer than a title, a name or a keyword usually is."""
     start = text[:_LONGEST_EXAMINED]
-    return len(start.split()) > 3 or len(_UNSPACED_SCRIPT.findall(start)) > 6
+    return len(start.split()) > 3 or len(re.findall(_UNSPACED_SCRIPT, start)) > 6
 
 
 def is_identifier(text: str) -> bool:

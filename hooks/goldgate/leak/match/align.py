@@ -99,29 +99,12 @@ def _letters_by_chance(blocks: list[MatchingBlock]) -> int:
     return -best[1]
 
 
-def has_fitting_word(pattern: Pattern, passage: Passage, start: int, end: int) -> bool:
-    """A quick test of a short question without placeholders, for a use that has a letter from ``start`` to ``end``.
-
-    What stands alone is made of whole words, so each of those has few letters that the question lacks.
-    """
-    most_lacking = _longest_unit(pattern) - len(pattern.letters)
-    for word in passage.words(start, end):
-        lacking = len(word) - LCSseq.similarity(pattern.letters, passage.spell(word))
-        if lacking <= most_lacking or passage.may_name_a_turn(word):
-            return True
-    return False
-
-
-def _longest_unit(pattern: Pattern) -> int:
-    return int(len(pattern.letters) * 100 / SIMILAR)
-
-
 def _standing_alone(
     pattern: Pattern, passage: Passage, text: str, kept: Sequence[int], starts: range
 ) -> Iterator[Alignment]:
     """A short question is compared with whole strings, cells, lines and sentences only."""
     size = len(pattern.letters)
-    longest = _longest_unit(pattern)
+    longest = pattern.longest
     earliest = max(0, starts.start - (longest - size))
     if LCSseq.similarity(pattern.letters, text[earliest : starts.stop + longest]) < pattern.least:
         return

@@ -11,14 +11,16 @@ from goldgate.leak.match import normalise
 
 _NOT_SEEN = 0
 _DROPPED = 1
-_DEPENDS_ON_NEIGHBOURS = 2
-_LINE_BREAK = ord("\n")
+BEFORE_A_COLON = 2
+"""Dropped too: a colon, or what may stand between the name of a turn and its colon."""
+DEPENDS_ON_NEIGHBOURS = 3
+LINE_BREAK = ord("\n")
 _FEW_LETTERS = 8
 """With no more kinds of letter beyond ASCII, and short lines, only the lines that have one take the slow way."""
 
 _table = np.zeros(0x110000, np.uint32)
 """By code point: the letter that it becomes, or one of the values above. It is filled as characters turn up."""
-_table[_LINE_BREAK] = _LINE_BREAK
+_table[LINE_BREAK] = LINE_BREAK
 
 _CHARACTER_CODES = re.compile(normalise.CHARACTER_CODES.pattern.encode())
 _HEX = "0123456789abcdefABCDEF"
@@ -79,7 +81,7 @@ def _mostly_ascii(data: bytes, others: NDArray[np.intp]) -> str:
     """``others`` are the places of the bytes beyond ASCII. In most large files those are typographic marks."""
     other_bytes = np.frombuffer(data, np.uint8).take(others).tobytes()
     characters = set(other_bytes.decode("utf-8", "surrogatepass"))
-    letters = [character for character in characters if _becomes(character) != _DROPPED]
+    letters = [character for character in characters if _becomes(character) >= DEPENDS_ON_NEIGHBOURS]
     if not letters:
         return normalise.ascii_letters_in_lines(data)
     if len(letters) > _FEW_LETTERS or data.find(b"\n", 0, len(data) // 16) < 0:
@@ -100,28 +102,41 @@ def _mostly_ascii(data: bytes, others: NDArray[np.intp]) -> str:
     return "".join(pieces)
 
 
-def _through_table(text: str) -> str:
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+def code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+
+
+def fold_each(text: str) -> NDArray[np.uint32]:
+    """What each character becomes by itself."""
+    codes = code_points(text)
     folded = _table.take(codes.astype(np.intp), mode="wrap")
     if folded.min() == _NOT_SEEN:
         for code in set(codes[folded == _NOT_SEEN].tolist()):
             _table[code] = _becomes(chr(code))
         folded = _table.take(codes)
-    spelt = folded.compress(folded >= _LINE_BREAK).astype("<u4", copy=False).tobytes().decode("utf-32-le")
+    return folded
 
-    unsettled = np.flatnonzero(folded == _DEPENDS_ON_NEIGHBOURS)
+
+def _through_table(text: str) -> str:
+    folded = fold_each(text)
+    spelt = folded.compress(folded >= LINE_BREAK).astype("<u4", copy=False).tobytes().decode("utf-32-le")
+
+    unsettled = np.flatnonzero(folded == DEPENDS_ON_NEIGHBOURS)
     if not len(unsettled):
         return spelt
     written_lines = text.split("\n")
     lines = spelt.split("\n")
-    for number in set(np.flatnonzero(codes == _LINE_BREAK).searchsorted(unsettled).tolist()):
+    for number in set(np.flatnonzero(folded == LINE_BREAK).searchsorted(unsettled).tolist()):
         lines[number] = normalise.letters_in_lines(written_lines[number])
     return "\n".join(lines)
 
 
 @cache
 def _becomes(character: str) -> int:
+    plain = normalise.fold_keeping_marks(character)
     spelt = normalise.letters_in_lines(character)
-    if len(spelt) > 1 or normalise.joins_the_one_before(character):
-        return _DEPENDS_ON_NEIGHBOURS
-    return ord(spelt) if spelt else _DROPPED
+    if (spelt and len(plain) > 1) or normalise.joins_the_one_before(character):
+        return DEPENDS_ON_NEIGHBOURS
+    if spelt:
+        return ord(spelt)
+    return BEFORE_A_COLON if plain[0] in ":*_ " else _DROPPED

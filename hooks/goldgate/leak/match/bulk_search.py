@@ -3,8 +3,13 @@
 import numpy as np
 
 from goldgate.leak.match.bulk_table import HashTable, Numbers
+from goldgate.leak.match.bulk_words import may_stand_alone
+from goldgate.leak.match.chunk import Chunk
 from goldgate.leak.match.index import Index
 from goldgate.leak.match.search import Candidate, find_candidates
+
+_LETTERS_PER_CANDIDATE = 200
+"""Finding the words among this many letters takes about as long as following one candidate."""
 
 
 class BulkSearch:
@@ -16,6 +21,8 @@ class BulkSearch:
         self._index = index
         self._further_votes = np.asarray(index.columns.votes, np.int64) - 1
         self._reaches = np.asarray(index.columns.reaches, np.int64)
+        self._letter_bits = np.asarray(index.columns.letter_bits, np.uint64)
+        self._slacks = np.asarray(index.columns.slacks, np.int64)
         self._offset_bits = index.span.bit_length()
         self._origin_bits = 63 - self._offset_bits - len(self._reaches).bit_length()
         self._tables = []
@@ -26,28 +33,23 @@ class BulkSearch:
             hits_at_the_start = (origins << self._offset_bits) + offsets
             self._tables.append((table.form, hashed, hits_at_the_start[hashed.order]))
 
-    def find_candidates(self, letters: str) -> list[Candidate]:
+    def find_candidates(self, letters: str, chunk: Chunk, chunk_start: int) -> list[Candidate]:
+        """Most of the letters are the chunk's. Candidates that its words rule out may be left out."""
         if (len(letters) + 2 * self._index.span).bit_length() > self._origin_bits:
             return find_candidates(self._index, letters)
-        hits = self._sorted_hits(letters)
-        origins = hits >> self._offset_bits
-        patterns = origins >> self._origin_bits
-        lasts = np.arange(len(hits)) + self._further_votes.take(patterns)
-        firsts = (origins.take(lasts, mode="clip") - origins <= self._reaches.take(patterns)).nonzero()[0]
-        firsts = firsts[lasts.take(firsts) < len(hits)]
-        lasts = lasts.take(firsts)
+        hits = self._elected(self._sorted_hits(letters))
+        patterns = hits >> self._origin_bits + self._offset_bits
+        origins = (hits >> self._offset_bits & (1 << self._origin_bits) - 1) - self._index.span
+        offsets = hits & (1 << self._offset_bits) - 1
 
-        offset_mask = (1 << self._offset_bits) - 1
-        has_other_seed = hits.take(firsts) & offset_mask != hits.take(lasts) & offset_mask
-        elected = firsts[has_other_seed | (firsts == lasts)]
-        elected_origins = origins.take(elected)
-        is_new_origin = np.ones(len(elected), np.bool_)
-        is_new_origin[1:] = elected_origins[1:] != elected_origins[:-1]
-        elected = elected[is_new_origin]
-
-        starts = (origins.take(elected) & (1 << self._origin_bits) - 1) - self._index.span
-        offsets = hits.take(elected) & offset_mask
-        return list(zip(patterns.take(elected).tolist(), starts.tolist(), offsets.tolist(), strict=True))
+        is_kept = self._letter_bits.take(patterns) == 0
+        short = (~is_kept).nonzero()[0]
+        if len(short) * _LETTERS_PER_CANDIDATE > len(letters):
+            seeds = origins[short] + offsets[short] - chunk_start
+            numbers = patterns[short]
+            is_kept[short] = may_stand_alone(chunk, seeds, self._letter_bits[numbers], self._slacks[numbers])
+            patterns, origins, offsets = patterns[is_kept], origins[is_kept], offsets[is_kept]
+        return list(zip(patterns.tolist(), origins.tolist(), offsets.tolist(), strict=True))
 
     def _sorted_hits(self, letters: str) -> Numbers:
         encoded: dict[int, bytes] = {}
@@ -60,3 +62,18 @@ class BulkSearch:
         hits = np.concatenate(packed)
         hits.sort()
         return hits
+
+    def _elected(self, hits: Numbers) -> Numbers:
+        """The first hit of each pattern and origin that has enough votes."""
+        origins = hits >> self._offset_bits
+        patterns = origins >> self._origin_bits
+        lasts = np.arange(len(hits)) + self._further_votes.take(patterns)
+        firsts = (origins.take(lasts, mode="clip") - origins <= self._reaches.take(patterns)).nonzero()[0]
+        firsts = firsts[lasts.take(firsts) < len(hits)]
+        lasts = lasts.take(firsts)
+
+        has_other_seed = (hits.take(firsts) ^ hits.take(lasts)) & (1 << self._offset_bits) - 1 != 0
+        elected = firsts[has_other_seed | (firsts == lasts)]
+        is_new_origin = np.ones(len(elected), np.bool_)
+        is_new_origin[1:] = origins.take(elected[1:]) != origins.take(elected[:-1])
+        return hits.take(elected[is_new_origin])

@@ -10,6 +10,7 @@ from goldgate.leak.match.table import KEY_BYTES, SeedForm
 Numbers = NDArray[np.int64]
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+"""It is odd, so no two keys have the same hash."""
 _STEP = 1 << 14
 """This many letters are looked up at a time, so that the work stays in the processor's cache."""
 _LEAST_SLOTS_PER_KEY = 6
@@ -23,12 +24,11 @@ class HashTable:
         self._form = form
         bits = min(max((len(keys) * _LEAST_SLOTS_PER_KEY).bit_length(), 14), 22)
         self._shift = np.uint64(64 - bits)
-        unordered = np.asarray(keys, np.uint64)
-        slots = self._slots(unordered)
-        self.order = np.argsort(slots)
-        self._keys = unordered[self.order]
+        hashes = np.asarray(keys, np.uint64) * _MULTIPLIER
+        self.order = np.argsort(hashes)
+        self._hashes = hashes[self.order]
 
-        used, first_rows, sizes = np.unique(slots[self.order], return_index=True, return_counts=True)
+        used, first_rows, sizes = np.unique(self._slots(self._hashes), return_index=True, return_counts=True)
         self._is_used = np.zeros(1 << bits, np.bool_)
         self._is_used[used] = True
         self._first_rows = np.zeros(1 << bits, np.min_scalar_type(len(keys)))
@@ -37,41 +37,40 @@ class HashTable:
         """For a slot's first row, how many more it has."""
         self._further_rows[first_rows] = sizes - 1
 
-    def _slots(self, keys: NDArray[np.uint64]) -> Numbers:
-        slots = keys * _MULTIPLIER
-        slots >>= self._shift
-        return slots.view(np.int64)
+    def _slots(self, hashes: NDArray[np.uint64]) -> Numbers:
+        return (hashes >> self._shift).view(np.int64)
 
     def hits(self, letters: bytes) -> tuple[Numbers, Numbers]:
         """Each letter at which a key begins, and that key's number in ``order``. The form has encoded the letters."""
-        places, keys = self._in_used_slots(letters)
-        rows = self._first_rows.take(self._slots(keys)).astype(np.int64)
-        in_first = (self._keys.take(rows) == keys).nonzero()[0]
+        places, hashes = self._in_used_slots(letters)
+        rows = self._first_rows.take(self._slots(hashes)).astype(np.int64)
+        in_first = (self._hashes.take(rows) == hashes).nonzero()[0]
 
         further = self._further_rows.take(rows)
         crowded = (further > 0).nonzero()[0]
         owners, further_rows = expand_ranges(rows.take(crowded) + 1, further.take(crowded))
         owners = crowded.take(owners)
-        in_further = (self._keys.take(further_rows) == keys.take(owners)).nonzero()[0]
+        in_further = (self._hashes.take(further_rows) == hashes.take(owners)).nonzero()[0]
 
         found = np.concatenate([in_first, owners.take(in_further)])
         return places.take(found), np.concatenate([rows.take(in_first), further_rows.take(in_further)])
 
     def _in_used_slots(self, letters: bytes) -> tuple[Numbers, NDArray[np.uint64]]:
-        """The places at which a key may begin, and what stands there."""
+        """The places at which a key may begin, and the hash of what stands there."""
         form = self._form
         size = max(0, len(letters) // form.letter_bytes - form.length + 1)
         text_keys = np.ndarray(size, np.uint64, letters + bytes(KEY_BYTES), strides=(form.letter_bytes,))
         found_places = [np.zeros(0, np.int64)]
-        found_keys = [np.zeros(0, np.uint64)]
+        found_hashes = [np.zeros(0, np.uint64)]
         for start in range(0, size, _STEP):
-            keys = text_keys[start : start + _STEP].copy()
+            hashes = text_keys[start : start + _STEP].copy()
             if form.length * form.letter_bytes < KEY_BYTES:
-                keys &= np.uint64(form.mask)
-            flagged = self._is_used.take(self._slots(keys), mode="wrap").nonzero()[0]
+                hashes &= np.uint64(form.mask)
+            hashes *= _MULTIPLIER
+            flagged = self._is_used.take(self._slots(hashes), mode="wrap").nonzero()[0]
             found_places.append(flagged + start)
-            found_keys.append(keys.take(flagged))
-        return np.concatenate(found_places), np.concatenate(found_keys)
+            found_hashes.append(hashes.take(flagged))
+        return np.concatenate(found_places), np.concatenate(found_hashes)
 
 
 def expand_ranges(starts: NDArray[np.integer], sizes: NDArray[np.integer]) -> tuple[Numbers, Numbers]:

@@ -3,7 +3,7 @@
 import json
 from array import array
 from collections.abc import Sequence
-from itertools import accumulate, chain, islice, repeat
+from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
 from goldgate.leak.match.pattern import LEAST_ANSWER, Pattern
@@ -16,6 +16,9 @@ class Columns(NamedTuple):
 
     votes: "array[int]"
     reaches: "array[int]"
+    letter_bits: "array[int]"
+    slacks: "array[int]"
+    """How many letters a use that stands alone may have, which the pattern lacks."""
     own_starts: "array[int]"
     own_ends: "array[int]"
     text_ends: "array[int]"
@@ -46,6 +49,8 @@ def build_index(questions: Sequence[str], answers: Sequence[str | None], *, bulk
     columns = Columns(
         votes=array("I", [chosen.votes for chosen in seeds]),
         reaches=array("I", [pattern.reach for pattern in patterns]),
+        letter_bits=array("Q", [pattern.letter_bits for pattern in patterns]),
+        slacks=array("I", [pattern.longest - len(pattern.letters) for pattern in patterns]),
         own_starts=array("I", [own.start for own in owns]),
         own_ends=array("I", [own.stop for own in owns]),
         text_ends=array("I", accumulate(map(len, texts))),
@@ -77,19 +82,19 @@ def _distinct_patterns(
 
 def _table(form: SeedForm, seeds: Sequence[Seeds]) -> SeedTable:
     keys: list[int] = []
-    patterns = array("I")
-    offsets = array("I")
+    patterns: list[int] = []
+    offsets: list[int] = []
     for pattern, chosen in enumerate(seeds):
         if chosen.form == form:
             keys += chosen.keys
-            patterns.extend(repeat(pattern, len(chosen.keys)))
-            offsets.extend(chosen.offsets)
+            patterns += [pattern] * len(chosen.keys)
+            offsets += chosen.offsets
     order = sorted(range(len(keys)), key=keys.__getitem__)
     return SeedTable(
         form,
-        array("Q", map(keys.__getitem__, order)),
-        array("I", map(patterns.__getitem__, order)),
-        array("I", map(offsets.__getitem__, order)),
+        array("Q", [keys[row] for row in order]),
+        array("I", [patterns[row] for row in order]),
+        array("I", [offsets[row] for row in order]),
     )
 
 

@@ -69,7 +69,7 @@ class Matcher:
         base = max(0, window.start - self._reach // 2)
         leads = []
         last_bounded = (-1, 0)
-        for number, relative_origin, offset in self._candidates(letters[base : window.end + self._reach // 2], window):
+        for number, relative_origin, offset in self._candidates(window, base):
             pattern, middle = self._patterns.get(number) or self._pattern(number)
             origin = base + relative_origin
             size = len(pattern.letters)
@@ -87,9 +87,10 @@ class Matcher:
                 leads.append(Lead(number, pattern, origin, offset, most_similar, part))
         return leads
 
-    def _candidates(self, letters: str, window: Window) -> list[Candidate]:
+    def _candidates(self, window: Window, base: int) -> list[Candidate]:
+        letters = window.letters[base : window.end + self._reach // 2]
         if window.own.bulk:
-            return self._bulk_search.find_candidates(letters)
+            return self._bulk_search.find_candidates(letters, window.own, window.start - base)
         return find_candidates(self._index, letters)
 
     def _pattern(self, number: int) -> tuple[Pattern, Middle | None]:

@@ -94,6 +94,13 @@ def fold(text: str) -> str:
     return "\n".join([unicodedata.normalize("NFKC", line) for line in text.split("\n")]).casefold()
 
 
+def fold_keeping_marks(text: str) -> str:
+    """Folding alone would turn a wide comma into the one between cells, and a number in a circle into a bare one."""
+    if not text.isascii():
+        text = re.sub("[①-⑳]", r"\g<0>)", text.replace("，", "、"))
+    return fold(text)
+
+
 def letters(text: str) -> str:
     """The normalised text: nothing but folded letters and digits."""
     return _SEPARATORS.sub("", fold(unescape(text)))

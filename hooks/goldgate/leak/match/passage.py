@@ -1,12 +1,12 @@
 """A stretch of scanned text: its letters, and the punctuation between them that shows where sentences end."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
-from goldgate.leak.match.normalise import ESCAPED_BREAK, fold, unescape
+from goldgate.leak.match.normalise import ESCAPED_BREAK, fold_keeping_marks, unescape
 from goldgate.leak.match.pattern import FREE
 
 _BRACKETS = ("()", "[]", "{}", "<>", "【】", "「」", "『』", "〔〕", "〈〉", "《》", "“”")
@@ -26,7 +26,6 @@ _MARKER = re.compile(
 )
 _NOTE = re.compile(rf"[ *_]*(?:{_GROUP})")
 _NO_LETTERS = re.compile(r"\W*")
-_COLON_OR_CUT = re.compile(r"[*_ ]*(?::|\Z)")
 
 # The turns of a chat, where they follow each other on one line, and the message of a log.
 _TURN_OPENS = re.compile(
@@ -54,11 +53,7 @@ _SENTENCE_END = re.compile(r"[。?!|]|\. |\n\s*\n|\"[,:]")
 
 class Passage:
     def __init__(self, written: str) -> None:
-        text = unescape(written).replace(ESCAPED_BREAK, "\n")
-        if not text.isascii():
-            # Folding would turn these into the comma between cells, and into a bare digit.
-            text = re.sub("[①-⑳]", r"\g<0>)", text.replace("，", "、"))
-        self.plain = fold(text)
+        self.plain = fold_keeping_marks(unescape(written).replace(ESCAPED_BREAK, "\n"))
         pieces = _GAPS.split(self.plain)
         words = pieces[::2]
         self.letters = "".join(words)
@@ -103,16 +98,6 @@ class Passage:
     def written(self, letters: range) -> str:
         """These letters with all that stands between them."""
         return self.plain[self._offset(letters[0]) : self._offset(letters[-1]) + 1]
-
-    def words(self, start: int, end: int) -> list[range]:
-        """The runs of letters that have any from ``start`` to ``end``."""
-        first = max(0, bisect_right(self.word_starts, start) - 1)
-        bounds = self.word_starts[first : bisect_left(self.word_starts, end) + 1]
-        return [range(*pair) for pair in pairwise(bounds) if pair[0] < pair[1]]
-
-    def may_name_a_turn(self, word: range) -> bool:
-        """Whether it may end in the name of the next turn, as 首都は回答: does."""
-        return _COLON_OR_CUT.match(self.plain, self._offset(word[-1]) + 1) is not None
 
     def gap_before(self, index: int) -> str:
         """What stands between this letter and the one before."""

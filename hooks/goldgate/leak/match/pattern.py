@@ -54,6 +54,18 @@ class Pattern:
         words = re.findall(r"[^\W_]+", fold(" ".join(self.written_parts)))
         return len(" ".join(words)) < _SHORT
 
+    @property
+    def longest(self) -> int:
+        """The most letters that a use has, if it stands alone."""
+        return int(len(self.letters) * 100 / SIMILAR)
+
+    @property
+    def letter_bits(self) -> int:
+        """A bit for each letter of a short question without placeholders, and 0 for any other. Letters share 64 bits."""
+        if not self.is_short or len(self.parts) > 1:
+            return 0
+        return sum({1 << ord(letter) % 64 for letter in self.letters})
+
 
 def _split(text: str) -> list[str]:
     if text.isascii():

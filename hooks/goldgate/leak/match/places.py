@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from goldgate.leak.match.align import Alignment, align, has_fitting_word
+from goldgate.leak.match.align import Alignment, align
 from goldgate.leak.match.bounds import Lead
 from goldgate.leak.match.guarded import Hit, Kind
 from goldgate.leak.match.index import Index
@@ -92,8 +92,6 @@ def _is_outdone(lead: Lead, found: _Found) -> bool:
 
 def _aligned(window: Window, lead: Lead, passages: dict[str, Passage]) -> _Stretch | None:
     pattern = lead.pattern
-    if pattern.is_short and len(pattern.parts) == 1 and not _may_stand_alone(window, lead):
-        return None
     margin = pattern.reach + CONTEXT
     excerpt = window.excerpt(lead.origin - margin, lead.origin + len(pattern.letters) + margin)
     if excerpt.text not in passages:
@@ -106,16 +104,6 @@ def _aligned(window: Window, lead: Lead, passages: dict[str, Passage]) -> _Stret
     start = excerpt.first_letter + alignment.letters[0]
     end = excerpt.first_letter + alignment.letters[-1] + 1
     return _Stretch(start, end, alignment.similarity, lead, (passage, alignment))
-
-
-def _may_stand_alone(window: Window, lead: Lead) -> bool:
-    """Most leads of a short question are within a longer sentence. Their own line shows that."""
-    seed = lead.origin + lead.offset
-    edits = len(lead.pattern.letters) - lead.pattern.least
-    start = seed - 2 * edits
-    end = seed + edits + 1
-    text, first_letter = window.excerpt(start, end)
-    return has_fitting_word(lead.pattern, Passage(text), start - first_letter, end - first_letter)
 
 
 def _judge(stretches: list[_Stretch], index: Index, judge: Judge) -> list[Hit]:

@@ -114,15 +114,14 @@ def _occurrences(keys: "array[int]", form: SeedForm, pool: str, bulk: bool) -> l
 def _keep_rare(pattern: Pattern, cut: _Cut, frequencies: list[int]) -> Seeds:
     """All seeds that are unique, and as many others as it takes for enough votes to outlast the edits of a copy."""
     form, keys, offsets, votes = cut.seeds
-    numbers = range(len(keys))
-    by_rarity = sorted(numbers, key=frequencies.__getitem__)
+    by_rarity = sorted(range(len(keys)), key=frequencies.__getitem__)
     kept = set() if pattern.is_answer else set(by_rarity[: frequencies.count(1)])
     if pattern.width > LEAST_PART and not pattern.is_answer:
         # Any half of a question holds one of its quarters whole.
-        for quarter in range(4):
-            in_quarter = numbers[len(keys) * quarter // 4 : len(keys) * (quarter + 1) // 4]
-            rarest = sorted(in_quarter, key=frequencies.__getitem__)[:votes]
-            kept.update(number for number in rarest if frequencies[number] <= _STOCK)
+        for start, end in pairwise([len(keys) * quarter // 4 for quarter in range(5)]):
+            if frequencies[start:end].count(1) < votes:
+                rarest = sorted(range(start, end), key=frequencies.__getitem__)[:votes]
+                kept.update(number for number in rarest if frequencies[number] <= _STOCK)
     for number in by_rarity:
         if len(kept) >= cut.spoilt + votes or (kept and frequencies[number] > _STOCK):
             break
