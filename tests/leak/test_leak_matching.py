@@ -73,7 +73,7 @@ def verdict(text, matcher=MATCHER):
     st.integers(1, 3),
 )
 def test_a_planted_question_is_found_at_its_place_across_any_boundary(
-    number, spelling, noise, encoding, end, size, shares
+    number, spelling, noise, encoding, end, size, length
 ):
     before = "\n".join([*noise, 'q = "'])
     text = before + SPELLINGS[spelling](QUESTIONS[number]) + '"\n' + "\n".join(noise)
@@ -82,11 +82,10 @@ def test_a_planted_question_is_found_at_its_place_across_any_boundary(
     def chunks():
         return TextStream(data[:4], io.BytesIO(data[4:]), "f").chunks(size)
 
-    claims = [lambda stripe, share=share: stripe % shares == share for share in range(shares)]
-    in_shares = [match for claim in claims for match in MATCHER.search(chunks(), claim)]
-    in_stripes = [match for stripe in MATCHER.stripes(chunks(), shares) for match in MATCHER.search_stripe(stripe)]
-    assert in_stripes == in_shares
-    assert [(match.question, match.similarity, match.position[1:]) for match in in_shares] == [
+    matches = list(MATCHER.search(chunks()))
+    in_stripes = [match for stripe in MATCHER.stripes(chunks(), length) for match in MATCHER.search_stripe(stripe)]
+    assert in_stripes == matches
+    assert [(match.question, match.similarity, match.position[1:]) for match in matches] == [
         (number, 100, (len(noise) + 1, 6))
     ]
 

@@ -30,22 +30,6 @@ def cores() -> int:
     return min(os.cpu_count() or 1, _most_workers)
 
 
-class Claims:
-    """For each of some sequences of tasks, how far the workers have got. It must reach them as part of their work."""
-
-    def __init__(self, sequences: int) -> None:
-        from multiprocessing.sharedctypes import RawArray
-
-        self._first_free = RawArray("q", sequences)
-
-    def claim(self, sequence: int, task: int) -> bool:
-        """Each worker asks for every task in turn. There is no lock: two may get the same task, but one always does."""
-        if task < self._first_free[sequence]:
-            return False
-        self._first_free[sequence] = task + 1
-        return True
-
-
 def in_threads(work: Callable[[Task], Result], tasks: Sequence[Task], activity: str) -> list[Result]:
     """Return ``work(task)`` for each task, for work that releases the interpreter's lock."""
     import threading

@@ -11,7 +11,7 @@ from goldgate.core.lines import unix_lines
 from goldgate.core.text import SAVE_AS_UTF8, marked_encoding
 from goldgate.extract.encoding import Decoded, decode_lines
 
-CHUNK_BYTES = 1 << 17
+CHUNK_BYTES = 1 << 18
 
 _NO_SECOND_HALF = re.compile(rb"(?s:.*)[\0-/]")
 """Up to the last byte that is a character of its own in every encoding."""

@@ -8,8 +8,9 @@ from goldgate.core.errors import InputError
 from goldgate.core.files import open_regular
 from goldgate.core.filetypes import FileType, file_type
 from goldgate.core.parallel import cores
-from goldgate.core.text import HEAD_BYTES
+from goldgate.core.text import HEAD_BYTES, marked_encoding
 from goldgate.extract.kinds import Kind, tell_format
+from goldgate.leak.slices import Slice, cut_into_slices
 
 _BYTES_WORTH_SHARING = 4 << 20
 _COST_OF_OPENING = 4096
@@ -18,24 +19,15 @@ _COST_OF_OPENING = 4096
 _COMPRESSED = (FileType.GZIP, FileType.PARQUET, FileType.WORKBOOK, FileType.WORD, FileType.SLIDES, FileType.PDF)
 _COST_OF_A_COMPRESSED_BYTE = 6
 _BEST_COMPRESSION = 1032
-_MOSTLY_TEXT = (Kind.GZIP, Kind.PARQUET, Kind.WORKBOOK)
+_MOSTLY_TEXT = (Kind.TEXT, Kind.GZIP, Kind.PARQUET, Kind.WORKBOOK)
 """A large PDF or presentation is mostly pictures."""
 
 
-class Job(NamedTuple):
-    """A file. Every worker gets a job for a large one, and searches the stripes that it reaches first."""
-
-    name: str
-    shared: int | None = None
-    """Its number among the large files."""
-
-
 class Plan(NamedTuple):
-    batches: list[list[Job]]
-    shared: list[str]
-    """Large files that every worker reads."""
+    tasks: list[list[str] | Slice]
+    """Batches of files, and the slices of large ones in their order."""
     streamed: list[str]
-    """Large files that are unpacked once, and handed to the workers piece by piece."""
+    """Large files that only one process can read, which hands them to the workers piece by piece."""
     cost: int
     """About how many bytes of text there are in all."""
 
@@ -46,32 +38,31 @@ def plan_work(root: str, names: Sequence[str]) -> Plan:
     total = sum(costs.values())
     workers = cores()
     if total < _BYTES_WORTH_SHARING or workers == 1:
-        return Plan([[Job(name) for name in names]], [], [], total)
+        return Plan([list(names)], [], total)
 
     batch_cost = max(total // (workers * 8), _BYTES_WORTH_SHARING // 2)
     small = {}
-    plan = Plan([], [], [], total)
+    slices = []
+    streamed = []
     for name, cost in costs.items():
-        kind = _kind(root, name) if cost > 2 * batch_cost else None
-        if kind is Kind.TEXT:
-            plan.batches.extend([Job(name, len(plan.shared))] for _ in range(workers))
-            plan.shared.append(name)
+        kind, own_slices = _examine(root, name) if cost > 2 * batch_cost else (None, [])
+        if own_slices:
+            slices += own_slices
         elif kind in _MOSTLY_TEXT:
-            plan.streamed.append(name)
+            streamed.append(name)
         else:
             small[name] = cost
-    plan.batches.extend(_batches(small, batch_cost))
-    return plan
+    return Plan([*_batches(small, batch_cost), *slices], streamed, total)
 
 
-def _batches(costs: dict[str, int], batch_cost: int) -> list[list[Job]]:
-    batches: list[list[Job]] = []
+def _batches(costs: dict[str, int], batch_cost: int) -> list[list[str]]:
+    batches: list[list[str]] = []
     room = 0
     for name, cost in costs.items():
         if room <= 0:
             batches.append([])
             room = batch_cost
-        batches[-1].append(Job(name))
+        batches[-1].append(name)
         room -= cost
     return batches
 
@@ -99,9 +90,13 @@ def _stated_size(file: str) -> int:
         return 0
 
 
-def _kind(root: str, name: str) -> Kind | None:
+def _examine(root: str, name: str) -> tuple[Kind | None, list[Slice]]:
+    """A large file's kind and, if it can be read from any line on, its slices."""
     try:
         with open_regular(os.path.join(root, name), name) as stream:
-            return tell_format(stream.read(HEAD_BYTES), name).kind
+            head = stream.read(HEAD_BYTES)
+            kind, encoding = tell_format(head, name)
+            is_wide = (encoding or marked_encoding(head)) not in (None, "utf-8-sig")
+            return kind, cut_into_slices(stream, name) if kind is Kind.TEXT and not is_wide else []
     except (InputError, OSError):
-        return None
+        return None, []

@@ -5,13 +5,14 @@ from functools import partial
 
 from goldgate.core import cache, progress
 from goldgate.core.git import Repo
-from goldgate.core.parallel import Claims, in_processes, streamed_to_processes
+from goldgate.core.parallel import in_processes, streamed_to_processes
 from goldgate.leak.match.guarded import Guarded, Match
 from goldgate.leak.match.index import Index, build_index, index_from_bytes, index_to_bytes
 from goldgate.leak.match.matcher import Matcher
 from goldgate.leak.match.windows import BULK_CHARACTERS, Stripe
-from goldgate.leak.plan import Job, plan_work
+from goldgate.leak.plan import plan_work
 from goldgate.leak.search import Folders, ScannedFile, capped, search_file
+from goldgate.leak.slices import ScannedSlice, Slice, joined, search_slice
 
 _ACTIVITY = "looking for Golden questions"
 _CACHE = "index"
@@ -27,19 +28,21 @@ def scan(repo: Repo, names: Sequence[str], guarded: Guarded, *, paraphrases: boo
     index = _remembered_index(repo.git_dir, guarded, bulk)
     matcher = Matcher(guarded, index, bulk=bulk, paraphrases=paraphrases)
 
-    files: dict[str, ScannedFile] = {}
-    claims = Claims(len(plan.shared)) if plan.shared else None
-    results = in_processes(partial(_scan_batch, folders, matcher, claims), plan.batches)
-    for done, batch in enumerate(results, 1):
-        progress.announce(_ACTIVITY, done, len(plan.batches))
-        for file in batch:
-            earlier_share = files.get(file.name)
-            files[file.name] = _join_shares(earlier_share, file) if earlier_share else file
+    files: list[ScannedFile] = []
+    sliced: dict[str, ScannedSlice] = {}
+    for done, result in enumerate(in_processes(partial(_scan_task, folders, matcher), plan.tasks), 1):
+        progress.announce(_ACTIVITY, done, len(plan.tasks))
+        if isinstance(result, ScannedSlice):
+            name = result.file.name
+            sliced[name] = joined(sliced[name], result) if name in sliced else result
+        else:
+            files += result
+    files += [whole.file for whole in sliced.values()]
 
     for name in plan.streamed:
         progress.announce(f"{_ACTIVITY} in a large file")
-        files[name] = search_file(folders, name, partial(_search_on_all_cores, matcher))
-    return list(files.values())
+        files.append(search_file(folders, name, partial(_search_on_all_cores, matcher)))
+    return files
 
 
 def _remembered_index(git_dir: str, guarded: Guarded, bulk: bool) -> Index:
@@ -54,17 +57,10 @@ def _remembered_index(git_dir: str, guarded: Guarded, bulk: bool) -> Index:
     return index
 
 
-def _join_shares(one: ScannedFile, other: ScannedFile) -> ScannedFile:
-    matches = sorted(dict.fromkeys(one.matches + other.matches), key=lambda match: (match.position, match.question))
-    return other._replace(matches=capped(matches), error=one.error or other.error)
-
-
-def _scan_batch(folders: Folders, matcher: Matcher, claims: Claims | None, jobs: list[Job]) -> list[ScannedFile]:
-    files = []
-    for job in jobs:
-        claim = partial(claims.claim, job.shared) if claims and job.shared is not None else None
-        files.append(search_file(folders, job.name, partial(matcher.search, claim=claim)))
-    return files
+def _scan_task(folders: Folders, matcher: Matcher, task: list[str] | Slice) -> list[ScannedFile] | ScannedSlice:
+    if isinstance(task, Slice):
+        return search_slice(folders.root, matcher, task)
+    return [search_file(folders, name, matcher.search) for name in task]
 
 
 def _search_on_all_cores(matcher: Matcher, texts: Iterable[str]) -> Iterator[Match]:

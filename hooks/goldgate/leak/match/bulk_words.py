@@ -13,7 +13,9 @@ from goldgate.leak.match.bulk_table import Numbers, expand_ranges
 from goldgate.leak.match.chunk import Chunk
 
 
-def may_stand_alone(chunk: Chunk, seeds: Numbers, letter_bits: NDArray[np.uint64], slacks: Numbers) -> NDArray[np.bool_]:
+def may_stand_alone(
+    chunk: Chunk, seeds: Numbers, letter_bits: NDArray[np.uint64], slacks: Numbers
+) -> NDArray[np.bool_]:
     """For each candidate: its seed's place among the chunk's letters, and two columns of the index for its pattern."""
     starts, word_bits = _words(chunk)
     # Edits may leave the seed a little outside the use.

@@ -23,6 +23,9 @@ class Position(NamedTuple):
         return Position(self.offset + len(text), self.line + text.count("\n"), len(text) - last)
 
 
+START = Position(0, 1, 1)
+
+
 class Excerpt(NamedTuple):
     text: str
     first_letter: int

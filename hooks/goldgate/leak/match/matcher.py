@@ -5,11 +5,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from goldgate.leak.match.bounds import CommonLetters, Lead, Middle, middle_of, unbroken_part
+from goldgate.leak.match.chunk import Chunk
 from goldgate.leak.match.guarded import Guarded, Hit, Match
 from goldgate.leak.match.index import Index, build_index
 from goldgate.leak.match.pattern import CONTEXT, Pattern
 from goldgate.leak.match.search import Candidate, find_candidates
-from goldgate.leak.match.windows import STRIPE, Claim, Stripe, Window, into_chunks, stripes, windows
+from goldgate.leak.match.windows import Stripe, Window, into_chunks, stripe_between, stripes, windows
 
 if TYPE_CHECKING:
     from goldgate.leak.match.bulk_search import BulkSearch
@@ -32,14 +33,17 @@ class Matcher:
         if bulk:
             _ = self._bulk_search  # Built once here, and not by every worker.
 
-    def search(self, texts: Iterable[str], claim: Claim | None = None) -> Iterator[Match]:
-        """Search a text that comes in chunks. Several workers can read the same text, and ``claim`` its stripes."""
-        for window in windows(into_chunks(texts, self._bulk), self._reach, claim):
+    def search(self, texts: Iterable[str]) -> Iterator[Match]:
+        """Search a text that comes in chunks."""
+        for window in windows(into_chunks(texts, self._bulk), self._reach):
             yield from self._matches(window)
 
-    def stripes(self, texts: Iterable[str], length: int = STRIPE) -> Iterator[Stripe]:
+    def stripes(self, texts: Iterable[str], length: int = 8) -> Iterator[Stripe]:
         """Cut up a text that only one process can read, so that several can search it."""
         return stripes(into_chunks(texts, self._bulk), self._reach, length)
+
+    def stripe_between(self, backwards: Iterable[Chunk], own: list[Chunk], onwards: Iterable[Chunk]) -> Stripe:
+        return stripe_between(backwards, own, onwards, self._reach)
 
     def search_stripe(self, stripe: Stripe) -> Iterator[Match]:
         for window in stripe.windows(self._reach):

@@ -61,7 +61,7 @@ class Pattern:
 
     @property
     def letter_bits(self) -> int:
-        """A bit for each letter of a short question without placeholders, and 0 for any other. Letters share 64 bits."""
+        """One of 64 bits for each letter of a short question without placeholders; 0 for any other pattern."""
         if not self.is_short or len(self.parts) > 1:
             return 0
         return sum({1 << ord(letter) % 64 for letter in self.letters})

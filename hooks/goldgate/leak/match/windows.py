@@ -1,21 +1,15 @@
 """A text of any size as a moving window: one chunk, with as much on either side as a question can reach."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from goldgate.leak.match.chunk import Chunk, Excerpt, Position
+from goldgate.leak.match.chunk import START, Chunk, Excerpt, Position
 from goldgate.leak.match.normalise import MARGIN, safe_cut
 
 BULK_CHARACTERS = 1 << 20
 """From about this much text on, NumPy saves more time than its import takes."""
-
-STRIPE = 16
-"""A worker takes this many chunks at a time."""
-
-Claim = Callable[[int], bool]
-"""Takes the stripe with this number for the worker that asks, unless another has taken it."""
 
 _MOST_CONTEXT = 4 << 20
 """A question is not followed across more characters than this, however few of them are letters."""
@@ -54,7 +48,7 @@ class Window:
 
 def into_chunks(texts: Iterable[str], bulk: bool) -> Iterator[Chunk]:
     """Move each boundary between the texts back to where it splits no escape, and no letter from its mark."""
-    position = Position(0, 1, 1)
+    position = START
     held = ""
     for text in texts:
         held += text
@@ -72,23 +66,18 @@ def into_chunks(texts: Iterable[str], bulk: bool) -> Iterator[Chunk]:
         yield Chunk(held, position, bulk)
 
 
-def windows(chunks: Iterator[Chunk], reach: int, claim: Claim | None = None) -> Iterator[Window]:
-    """A window for each chunk of every stripe that can be claimed. The others are not normalised, except as context."""
+def windows(chunks: Iterator[Chunk], reach: int) -> Iterator[Window]:
+    """A window for each chunk that has letters."""
     behind: deque[Chunk] = deque()
     ahead: deque[Chunk] = deque()
-    number = 0
-    is_claimed = True
     while own := ahead.popleft() if ahead else next(chunks, None):
         while behind and own.position.offset - behind[0].position.offset > _MOST_CONTEXT:
             behind.popleft()
-        if claim and number % STRIPE == 0:
-            is_claimed = claim(number // STRIPE)
-        if is_claimed and own.letters:
+        if own.letters:
             before = _within_reach(reversed(behind), reach)[::-1]
             behind = deque(before)
             yield Window(before, own, _within_reach(_read_ahead(ahead, chunks), reach))
         behind.append(own)
-        number += 1
 
 
 class Stripe(NamedTuple):
@@ -106,15 +95,20 @@ class Stripe(NamedTuple):
                 yield Window(before, own, _within_reach(chunks[index + 1 :], reach))
 
 
+def stripe_between(backwards: Iterable[Chunk], own: list[Chunk], onwards: Iterable[Chunk], reach: int) -> Stripe:
+    """Only as much of the text on either side is taken as is within reach."""
+    return Stripe(_within_reach(backwards, reach)[::-1], own, _within_reach(onwards, reach))
+
+
 def stripes(chunks: Iterator[Chunk], reach: int, length: int) -> Iterator[Stripe]:
     """Cut a text into stripes of ``length`` chunks. Only the chunks at their edges are normalised here."""
     before: list[Chunk] = []
     own = list(islice(chunks, length))
     while own:
-        after = _within_reach(chunks, reach)
-        yield Stripe(before, own, after)
-        before = _within_reach(reversed(before + own), reach)[::-1]
-        own = after + list(islice(chunks, max(0, length - len(after))))
+        stripe = stripe_between(reversed(before), own, chunks, reach)
+        yield stripe
+        before = stripe.before + own
+        own = stripe.after + list(islice(chunks, max(0, length - len(stripe.after))))
 
 
 def _read_ahead(ahead: deque[Chunk], chunks: Iterator[Chunk]) -> Iterator[Chunk]:
