@@ -40,8 +40,7 @@ class TextStream:
         for decoded in self._decode(size):
             if decoded.damage is not None and self.error is None:
                 before = unix_lines(held + decoded.text[: decoded.damage])
-                cause = "has bytes that do not decode"
-                self.error = InputError(self._path, cause, line + before.count("\n"), hint=SAVE_AS_UTF8)
+                self.error = undecodable(self._path, line + before.count("\n"))
             text = held + decoded.text
             held = "\r" if text.endswith("\r") else ""  # Its \n may open the next chunk.
             text = unix_lines(text.removesuffix("\r"))
@@ -62,6 +61,10 @@ class TextStream:
     def _pieces(self, head: bytes, size: int) -> Iterator[bytes]:
         yield head + self._rest.read(size)
         yield from iter(partial(self._rest.read, size), b"")
+
+
+def undecodable(path: str, line: int) -> InputError:
+    return InputError(path, "has bytes that do not decode", line, hint=SAVE_AS_UTF8)
 
 
 def _whole_lines(pieces: Iterator[bytes]) -> Iterator[bytes]:

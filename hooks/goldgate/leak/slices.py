@@ -1,22 +1,20 @@
 """A large text file as slices of whole lines, each of which a worker reads for itself."""
 
 import codecs
-import io
 import os
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
 from goldgate.core.errors import InputError, unreadable
 from goldgate.core.files import open_regular
-from goldgate.extract.stream import CHUNK_BYTES, TextStream
+from goldgate.core.lines import unix_lines
+from goldgate.extract.encoding import decode_lines
+from goldgate.extract.stream import CHUNK_BYTES, undecodable
 from goldgate.leak.match.chunk import START, Chunk, Position
 from goldgate.leak.match.matcher import Matcher
-from goldgate.leak.match.windows import into_chunks
 from goldgate.leak.search import ScannedFile, capped
 
-_UTF_8 = "utf-8-sig"
-_CHUNKS = 4
-SLICE_BYTES = _CHUNKS * CHUNK_BYTES
+SLICE_BYTES = 4 * CHUNK_BYTES
 _CONTEXT_BYTES = 12_000
 """The text around a slice is read in steps of about this size, until no question reaches further."""
 
@@ -34,11 +32,18 @@ class ScannedSlice(NamedTuple):
     end: Position
 
 
+class _Text(NamedTuple):
+    chunks: list[Chunk]
+    end: Position
+    damage: InputError | None
+
+
 def cut_into_slices(stream: BinaryIO, name: str) -> list[Slice]:
     """There are none if some line is too long for a slice."""
     size = stream.seek(0, os.SEEK_END)
+    stream.seek(0)
+    start = len(codecs.BOM_UTF8) if stream.read(len(codecs.BOM_UTF8)) == codecs.BOM_UTF8 else 0
     slices = []
-    start = 0
     while start < size:
         stream.seek(start + SLICE_BYTES)
         rest_of_line = stream.readline(SLICE_BYTES)
@@ -51,21 +56,19 @@ def cut_into_slices(stream: BinaryIO, name: str) -> list[Slice]:
 
 
 def search_slice(root: str, matcher: Matcher, piece: Slice) -> ScannedSlice:
-    name, start, end = piece
+    name = piece.name
     try:
         with open_regular(os.path.join(root, name), name) as stream:
-            stream.seek(start)
-            data = io.BytesIO(stream.read(end - start))
-            text = TextStream(data.read(len(codecs.BOM_UTF8)), data, name, _UTF_8)
-            own = list(into_chunks(text.chunks((end - start) // _CHUNKS + 1), bulk=True))
-            before = _as_chunks(_lines_before(stream, start), name)
-            after = _as_chunks(_lines_after(stream, end), name)
-            stripe = matcher.stripe_between(before, own, after)
-    except (InputError, OSError) as error:
-        explained = error if isinstance(error, InputError) else unreadable(name, error)
-        return ScannedSlice(ScannedFile(name, [], {}, error=explained), START)
-    file = ScannedFile(name, capped(matcher.search_stripe(stripe)), {}, True, text.error)
-    return ScannedSlice(file, own[-1].position.after(own[-1].text) if own else START)
+            own = _read(stream, piece)
+            backwards = map(_as_context, _blocks_before(stream, piece.start))
+            onwards = map(_as_context, _blocks_after(stream, piece.end))
+            stripe = matcher.stripe_between(backwards, own.chunks, onwards)
+    except InputError as error:
+        return ScannedSlice(ScannedFile(name, [], {}, error=error), START)
+    except OSError as error:
+        return ScannedSlice(ScannedFile(name, [], {}, error=unreadable(name, error)), START)
+    matches = capped(matcher.search_stripe(stripe))
+    return ScannedSlice(ScannedFile(name, matches, {}, is_searched=True, unchecked=own.damage), own.end)
 
 
 def joined(first: ScannedSlice, second: ScannedSlice) -> ScannedSlice:
@@ -82,19 +85,32 @@ def joined(first: ScannedSlice, second: ScannedSlice) -> ScannedSlice:
         file = file._replace(matches=capped(file.matches + later))
     damage = second.file.unchecked
     if damage and not file.unchecked:
-        line = (damage.line or 1) + lines
-        file = file._replace(unchecked=InputError(damage.path, damage.cause, line, hint=damage.hint))
+        file = file._replace(unchecked=undecodable(file.name, (damage.line or 1) + lines))
     return ScannedSlice(file, moved(second.end))
 
 
-def _as_chunks(blocks: Iterator[bytes], name: str) -> Iterator[Chunk]:
-    for block in blocks:
-        text = TextStream(block, io.BytesIO(), name, _UTF_8)
-        yield Chunk("".join(text.chunks()), START, bulk=True)
+def _read(stream: BinaryIO, piece: Slice) -> _Text:
+    chunks = []
+    position = START
+    damage = None
+    stream.seek(piece.start)
+    while stream.tell() < piece.end and (block := stream.read(min(CHUNK_BYTES, piece.end - stream.tell()))):
+        if stream.tell() < piece.end:
+            block += stream.readline()
+        decoded = decode_lines(block)
+        if decoded.damage is not None and damage is None:
+            damage = undecodable(piece.name, position.after(unix_lines(decoded.text[: decoded.damage])).line)
+        chunks.append(Chunk(unix_lines(decoded.text), position, bulk=True))
+        position = position.after(chunks[-1].text)
+    return _Text(chunks, position, damage)
 
 
-def _lines_before(stream: BinaryIO, end: int) -> Iterator[bytes]:
-    """The nearest come first."""
+def _as_context(block: bytes) -> Chunk:
+    return Chunk(unix_lines(decode_lines(block).text), START, bulk=True)
+
+
+def _blocks_before(stream: BinaryIO, end: int) -> Iterator[bytes]:
+    """Whole lines, the nearest first."""
     size = _CONTEXT_BYTES
     while end > 0:
         start = stream.seek(max(0, end - size))
@@ -107,7 +123,7 @@ def _lines_before(stream: BinaryIO, end: int) -> Iterator[bytes]:
             size *= 2
 
 
-def _lines_after(stream: BinaryIO, start: int) -> Iterator[bytes]:
+def _blocks_after(stream: BinaryIO, start: int) -> Iterator[bytes]:
     stream.seek(start)
     while block := stream.read(_CONTEXT_BYTES):
         yield block + stream.readline()

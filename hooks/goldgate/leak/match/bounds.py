@@ -28,9 +28,9 @@ class Lead(NamedTuple):
 class CommonLetters:
     """The length of the longest common subsequence. A small commit gets it without the import of rapidfuzz."""
 
-    def __init__(self) -> None:
+    def __init__(self, bulk: bool = False) -> None:
         self.count: Callable[[str, str], int] = self._count_in_python
-        self._letters_seen = 0
+        self._letters_seen = _LETTERS_WORTH_AN_IMPORT if bulk else 0
 
     def _count_in_python(self, text: str, pattern: str) -> int:
         self._letters_seen += len(pattern) + len(text)

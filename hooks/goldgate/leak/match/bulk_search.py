@@ -76,4 +76,5 @@ class BulkSearch:
         elected = firsts[has_other_seed | (firsts == lasts)]
         is_new_origin = np.ones(len(elected), np.bool_)
         is_new_origin[1:] = origins.take(elected[1:]) != origins.take(elected[:-1])
-        return hits.take(elected[is_new_origin])
+        first_hits: Numbers = hits.take(elected[is_new_origin])
+        return first_hits

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from functools import cached_property
-from itertools import accumulate
 from typing import NamedTuple
 
 from goldgate.leak.match.normalise import letters_in_lines, offset_of_letter, safe_cut, unescape
@@ -90,9 +89,8 @@ class Chunk:
 
     @cached_property
     def _lines(self) -> _Cuts:
-        offsets = [0, *accumulate([len(line) + 1 for line in self.text.split("\n")])]
-        letters = [0, *accumulate(map(len, self._letters_in_lines.split("\n")))]
-        return _Cuts(offsets, letters)
+        letters = [start - line for line, start in enumerate(_line_starts(self._letters_in_lines))]
+        return _Cuts(_line_starts(self.text), letters)
 
     def _block_at(self, letter: int) -> _Block:
         cuts = self._lines
@@ -116,3 +114,11 @@ class Chunk:
             cuts.letters.append(cuts.letters[-1] + len(spelt))
             done = end
         return cuts
+
+
+def _line_starts(text: str) -> list[int]:
+    """They end with where one more line would start. Searching for each is several times as fast as splitting."""
+    starts = [0]
+    while start := text.find("\n", starts[-1]) + 1:
+        starts.append(start)
+    return [*starts, len(text) + 1]

@@ -28,7 +28,7 @@ class Matcher:
         self._bulk = bulk
         self._reach = 2 * (self._index.span + CONTEXT)
         self._patterns: dict[int, tuple[Pattern, Middle | None]] = {}
-        self._common_letters = CommonLetters()
+        self._common_letters = CommonLetters(bulk)
         self._paraphrases = _paraphrase_finder(guarded) if paraphrases else None
         if bulk:
             _ = self._bulk_search  # Built once here, and not by every worker.
