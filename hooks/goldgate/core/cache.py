@@ -5,6 +5,7 @@ import os
 import sys
 import time
 import zlib
+from collections.abc import Iterable
 from functools import cache
 
 from goldgate import __version__
@@ -21,7 +22,7 @@ def recall(git_dir: str, name: str) -> bytes | None:
     try:
         with open(_file(git_dir, name), "rb") as stream:
             header = stream.readline(_LONGEST_HEADER)
-            data = stream.read()
+            data = stream.read(os.fstat(stream.fileno()).st_size)  # Told the size, it copies nothing.
     except OSError:
         return None
     if header != _header(name, data):
@@ -34,12 +35,13 @@ def remember(git_dir: str, name: str, data: bytes) -> None:
         write_atomic(_file(git_dir, name), _header(name, data) + data, durable=False)
 
 
-def content_name(package: str, content: bytes, *settings: object) -> str:
+def content_name(package: str, content: Iterable[bytes], *settings: object) -> str:
     """The name under which to remember what ``package`` makes of this content with these settings."""
     import hashlib
 
     digest = hashlib.sha256(ascii((_code_checksum(), settings)).encode())
-    digest.update(content)
+    for piece in content:
+        digest.update(piece)
     return f"{package}/{digest.hexdigest()}"
 
 

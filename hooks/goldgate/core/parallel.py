@@ -5,6 +5,7 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from goldgate.core import progress
@@ -60,6 +61,28 @@ def in_threads(work: Callable[[Task], Result], tasks: Sequence[Task], activity: 
     if errors:
         raise errors[0]
     return [results[number] for number in range(len(tasks))]
+
+
+@contextmanager
+def remembering_meanwhile(work: Callable[[], object]) -> Iterator[None]:
+    """Let a copy of this process do the work while the block runs, where such a copy is cheap.
+
+    Only what the work remembers on disk lasts. The caller does it again afterwards, and so meets any error itself.
+    """
+    copy = None
+    if sys.platform == "linux":
+        with suppress(OSError):
+            copy = os.fork()
+    if copy == 0:
+        try:
+            work()
+        finally:
+            os._exit(0)
+    try:
+        yield
+    finally:
+        if copy:
+            os.waitpid(copy, 0)
 
 
 def in_processes(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:

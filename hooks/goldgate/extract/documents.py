@@ -24,7 +24,7 @@ def read_document(kind: Kind, data: bytes, path: str, git_dir: str) -> Document:
     if kind is Kind.PARQUET:
         parquet.require_extra(path)
 
-    name = content_name(_FOLDER, data, kind.name, _installation(kind))
+    name = content_name(_FOLDER, [data], kind.name, _installation(kind))
     remembered = recall(git_dir, name)
     if remembered is not None:
         return _from_bytes(remembered, path)

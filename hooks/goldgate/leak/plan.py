@@ -31,6 +31,10 @@ class Plan(NamedTuple):
     cost: int
     """About how many bytes of text there are in all."""
 
+    @property
+    def needs_workers(self) -> bool:
+        return len(self.tasks) > 1 or bool(self.streamed)
+
 
 def plan_work(root: str, names: Sequence[str]) -> Plan:
     """Split each large file among the workers, and gather the small ones into batches of about equal size."""
@@ -38,7 +42,7 @@ def plan_work(root: str, names: Sequence[str]) -> Plan:
     total = sum(costs.values())
     workers = cores()
     if total < _BYTES_WORTH_SHARING or workers == 1:
-        return Plan([list(names)], [], total)
+        return Plan([list(names)] if names else [], [], total)
 
     batch_cost = max(total // (workers * 8), _BYTES_WORTH_SHARING // 2)
     small = {}

@@ -29,14 +29,12 @@ def bare_questions(questions: Sequence[Question]) -> list[BareQuestion]:
 
 
 def _without_what_all_share(pool: dict[int, str]) -> list[BareQuestion]:
-    texts = list(set(pool.values()))
-    if len(texts) < _FEWEST_QUESTIONS:
-        return []
+    texts = list(pool.values())
     before = _WHOLE_SENTENCES_FIRST.match(os.path.commonprefix(texts))  # noqa: RUF071
     after = _WHOLE_SENTENCES_LAST.search(_shared_ending(texts))
     preamble = before[0] if before else ""
     ending = after[0] if after else ""
-    if not letters(preamble + ending):
+    if not letters(preamble + ending) or len(set(texts)) < _FEWEST_QUESTIONS:
         return []
 
     bare = [BareQuestion(number, text.removeprefix(preamble).removesuffix(ending)) for number, text in pool.items()]
@@ -48,4 +46,6 @@ def _shared_ending(texts: list[str]) -> str:
     for text in texts:
         while not text.endswith(ending):
             ending = ending[1:]
+        if not ending:
+            break
     return ending

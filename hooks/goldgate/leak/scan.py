@@ -1,6 +1,6 @@
 """Running the matcher over files, on all cores when there is enough to share."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from goldgate.core import cache, progress
@@ -10,7 +10,7 @@ from goldgate.leak.match.guarded import Guarded, Match
 from goldgate.leak.match.index import Index, build_index, index_from_bytes, index_to_bytes
 from goldgate.leak.match.matcher import Matcher
 from goldgate.leak.match.windows import BULK_CHARACTERS, Stripe
-from goldgate.leak.plan import plan_work
+from goldgate.leak.plan import Plan
 from goldgate.leak.search import Folders, ScannedFile, capped, search_file
 from goldgate.leak.slices import ScannedSlice, Slice, joined, search_slice
 
@@ -18,11 +18,19 @@ _ACTIVITY = "looking for Golden questions"
 _CACHE = "index"
 
 
-def scan(repo: Repo, names: Sequence[str], guarded: Guarded, *, paraphrases: bool = False) -> list[ScannedFile]:
-    if not names:
+def import_for_workers() -> None:
+    """NumPy and the rest take as long as reading a pool. A forked worker inherits them."""
+    import concurrent.futures.process  # noqa: F401
+
+    import rapidfuzz.distance  # noqa: F401
+
+    from goldgate.leak.match import bulk_search, places  # noqa: F401
+
+
+def scan(repo: Repo, plan: Plan, guarded: Guarded, *, paraphrases: bool = False) -> list[ScannedFile]:
+    if not plan.tasks and not plan.streamed:
         return []
     folders = Folders(repo.root, repo.git_dir)
-    plan = plan_work(repo.root, names)
     progress.announce(_ACTIVITY)
     bulk = plan.cost > BULK_CHARACTERS
     index = _remembered_index(repo.git_dir, guarded, bulk)

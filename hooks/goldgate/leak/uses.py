@@ -6,12 +6,14 @@ from typing import NamedTuple
 from goldgate.core.files import may_be_file
 from goldgate.core.findings import Place, Rule
 from goldgate.core.git import Repo
+from goldgate.core.parallel import remembering_meanwhile
 from goldgate.core.paths import nfc
 from goldgate.leak.exemptions import Exemptions, Pair
 from goldgate.leak.match.guarded import Guarded, Kind, Match
+from goldgate.leak.plan import Plan, plan_work
 from goldgate.leak.preambles import bare_questions
 from goldgate.leak.rules import GOLDEN_ANSWER, GOLDEN_CONSUMED, GOLDEN_PARAPHRASE, GOLDEN_SIMILAR
-from goldgate.leak.scan import scan
+from goldgate.leak.scan import import_for_workers, scan
 from goldgate.leak.search import ScannedFile
 from goldgate.lock.lockfile import Lock, no_pool
 from goldgate.lock.upgrade import tied_allowances
@@ -63,14 +65,18 @@ def find_uses(
     repo: Repo, lock: Lock, names: Sequence[str] | None = None, *, allowed_too: bool = False, paraphrases: bool = False
 ) -> Search:
     """Search these files, or all tracked files."""
-    questions = golden_questions(repo, lock)
     exemptions = Exemptions(repo, lock, [] if allowed_too else tied_allowances(repo, lock))
     if names is None:
         names = on_disk(repo, repo.tracked())
     to_search = [name for name in dict.fromkeys(names) if not exemptions.cover_file(name)]
+    plan = plan_work(repo.root, to_search)
+    if plan.needs_workers:
+        with remembering_meanwhile(lambda: golden_questions(repo, lock)):
+            import_for_workers()
+    questions = golden_questions(repo, lock)
 
-    files = scan(repo, to_search, Guarded.of(questions), paraphrases=paraphrases)
-    files = _with_bare_questions(repo, files, questions)
+    files = scan(repo, plan, Guarded.of(questions), paraphrases=paraphrases)
+    files = _with_bare_questions(repo, plan, files, questions)
     uses = []
     for file in files:
         is_frozen = nfc(file.name) in lock.files
@@ -85,7 +91,9 @@ def find_uses(
     return Search(files, uses)
 
 
-def _with_bare_questions(repo: Repo, files: list[ScannedFile], questions: list[Question]) -> list[ScannedFile]:
+def _with_bare_questions(
+    repo: Repo, plan: Plan, files: list[ScannedFile], questions: list[Question]
+) -> list[ScannedFile]:
     """A copy of a bare question is a part of the whole one, unless the file has more of that.
 
     They get a search of their own, since in a shared one an exact part would displace a copy with a typo.
@@ -95,7 +103,7 @@ def _with_bare_questions(repo: Repo, files: list[ScannedFile], questions: list[Q
         return files
     guarded = Guarded.of([questions[number]._replace(text=text, answer=None) for number, text in bare])
     by_name = {file.name: file for file in files}
-    for found in scan(repo, list(by_name), guarded):
+    for found in scan(repo, plan, guarded):
         file = by_name[found.name]
         used = {match.question for match in file.matches if match.kind is not Kind.ANSWER}
         parts = []

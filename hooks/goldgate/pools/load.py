@@ -1,6 +1,6 @@
 """A repository's pools. What was read from one is remembered by its content, so most runs parse none."""
 
-import json
+import marshal
 import os
 from collections.abc import Callable
 from typing import Any
@@ -66,13 +66,14 @@ def _as_version_1_read_it(data: bytes, path: str, fields: Fields) -> list[Questi
 def frozen_questions(repo: Repo, data: bytes, path: str, fields: Fields) -> list[Question]:
     """The questions to guard. They have answers only if ``fields`` records where those are."""
 
-    def parse() -> list[Any]:
-        questions = parse_frozen_pool(data, path, fields).questions
-        if not fields.answers:
-            return [question._replace(answer=None) for question in questions]
-        return questions
+    def parse() -> list[tuple[object, ...]]:
+        rows: list[tuple[object, ...]] = []
+        for pool, line, own_id, text, answer, location in parse_frozen_pool(data, path, fields).questions:
+            plain_id = own_id if isinstance(own_id, int) else str(own_id)  # A YAML key may have a tag.
+            rows.append((pool, line, plain_id, text, answer if fields.answers else None, location))
+        return rows
 
-    return [Question(*values) for values in _remembered(repo, data, parse, path, fields, _can_read(path))]
+    return list(map(Question._make, _remembered(repo, data, parse, path, fields, _can_read(path))))
 
 
 def digests_by_version_1_id(repo: Repo, data: bytes, path: str, fields: Fields) -> dict[str, list[str]]:
@@ -96,12 +97,13 @@ def _can_read(path: str) -> bool:
 
 
 def _remembered(repo: Repo, data: bytes, work_out: Callable[[], Any], *settings: object) -> Any:
-    name = cache.content_name(_CACHE, data, *settings)
+    """The value must be of built-in types alone: marshal reads those several times as fast as json."""
+    name = cache.content_name(_CACHE, [data], *settings)
     remembered = cache.recall(repo.git_dir, name)
     if remembered is not None:
-        return json.loads(remembered)
+        return marshal.loads(remembered)
 
     value = work_out()
     cache.forget_old(repo.git_dir, _CACHE)
-    cache.remember(repo.git_dir, name, json.dumps(value).encode())
+    cache.remember(repo.git_dir, name, marshal.dumps(value))
     return value

@@ -1,6 +1,6 @@
 """What is looked for, and what is found."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -24,10 +24,10 @@ class Guarded(NamedTuple):
     def without_answers(self) -> "Guarded":
         return self._replace(answers=[None] * len(self.answers))
 
-    def as_bytes(self) -> bytes:
-        """The same only for the same texts: no UTF-8 has the byte that parts them."""
-        texts = [text or "" for text in (*self.questions, *self.answers)]
-        return b"\xff".join([text.encode("utf-8", "surrogatepass") for text in texts])
+    def as_bytes(self) -> Iterator[bytes]:
+        """The same only for the same texts: no UTF-8 has the byte that ends each."""
+        for text in (*self.questions, *self.answers):
+            yield (text or "").encode("utf-8", "surrogatepass") + b"\xff"
 
     def text(self, number: int) -> str:
         """A question or, numbered on from the questions, an answer."""
