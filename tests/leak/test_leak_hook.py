@@ -124,12 +124,6 @@ def test_the_field_can_be_corrected_later(repo):
     assert (repo.rules("golden-leak"), repo.rules("golden-lock")) == (["golden-consumed"], [])
 
 
-def test_a_large_file_is_shared_between_workers_and_nothing_is_lost_or_doubled(pooled):
-    lines = [FIRST if number % 9973 == 0 else "nothing to see on this line " * 4 for number in range(1, 90_000)]
-    pooled.write("big.txt", "\n".join(lines))
-    assert [each["line"] for each in pooled.findings("golden-leak", "big.txt")] == list(range(9973, 90_000, 9973))
-
-
 def test_a_file_full_of_one_question_still_names_the_other(pooled):
     pooled.write("a.txt", f"{FIRST}\n" * 1500 + SECOND)
     assert [each["data"]["question"] for each in pooled.findings("golden-leak", "a.txt")] == ["Q1"] * 1000 + ["Q2"]

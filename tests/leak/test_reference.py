@@ -1,6 +1,7 @@
 """The matcher beside a slow, obvious one, which tries every question at every letter."""
 
 import random
+import unicodedata
 from difflib import SequenceMatcher
 
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rapidfuzz.distance import LCSseq
 
-from goldgate.leak.match import bulk_letters
+from goldgate.leak.match import bulk_letters, bulk_search
 from goldgate.leak.match.bounds import CommonLetters
 from goldgate.leak.match.guarded import Kind
 from goldgate.leak.match.index import build_index, index_from_bytes, index_to_bytes
@@ -94,6 +95,49 @@ def test_an_exact_copy_is_found_however_alike_and_repetitive_the_questions_are(w
         assert {(match.position.line - 1, match.question) for match in copies} >= {
             (n, n) for n in range(len(questions))
         }
+
+
+SURROUNDINGS = [
+    *["{}", "{}？", "「{}」", "質問: {}", "①{}", "1. {}", "Q1{}", "{}回答:", "{}(例)", "（例）{}", "{}。次の文です。"],
+    *['{{"q": "{}"}}', "<b>{}</b>", "\\n{}\\n", "[INST] {} [/INST]", "%20{}", "ｶﾞ {}", "Ⅷ™ {}"],
+    *["これは{}", "{}という例です", "これは{}という例です", "{}、それとも", "{} と書く"],
+]
+
+
+def short_questions_and_lines(chance):
+    alphabet = ALPHABETS["japanese"] + "がぎぐ"
+    questions = ["".join(chance.choices(alphabet, k=chance.randint(3, 19))) for _ in range(12)]
+    lines = []
+    for question in chance.choices(questions, k=120):
+        at = chance.randrange(len(question))
+        put_in = chance.choice(["", "", "", "ぬ", "ぬね", " ", "、", "\n", '" "', "(注)"])
+        use = question[:at] + put_in + question[at + chance.choice([0, 0, 1]) :]
+        line = chance.choice(SURROUNDINGS).format(use) + chance.choice(["\n", "\n", "\n", " ", ""])
+        lines.append(unicodedata.normalize(chance.choice(["NFC", "NFC", "NFD"]), line))
+    return questions, lines
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_bound_on_words_drops_no_use_of_a_short_question(monkeypatch, seed):
+    monkeypatch.setattr(bulk_search, "_LETTERS_PER_CANDIDATE", 10**9)
+    questions, lines = short_questions_and_lines(random.Random(seed))
+    matches = list(matcher_for(questions).search(["".join(lines)]))
+    assert len(matches) > 20
+    for size in (3, 120):
+        texts = ["".join(lines[start : start + size]) for start in range(0, len(lines), size)]
+        assert list(matcher_for(questions, bulk=True).search(texts)) == matches
+
+
+def test_a_copy_keeps_enough_seeds_in_a_pool_that_shares_most_of_its_words():
+    chance = random.Random(0)
+    words = ["".join(chance.choices(ALPHABETS["latin"], k=9)) for _ in range(60)]
+    questions = [" ".join(chance.choices(words, k=chance.randint(8, 30))) for _ in range(80)]
+    matcher = matcher_for(questions)
+    for number, question in enumerate(questions):
+        use = list(question.replace(" ", ""))
+        for at in range(0, 20 * (len(use) // 20), 20):
+            use[at + chance.randrange(20)] = "z"
+        assert number in [match.question for match in matcher.search(["".join(use)])]
 
 
 PIECES = ["plain words " * 30, "’", "é", "e\u0301", "Ⅷ", "™", "ｶﾞ", "\n", "ß", "_", "½", "条例", "😀", "\ud800"]

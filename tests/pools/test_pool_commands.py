@@ -114,3 +114,10 @@ def test_an_allowance_that_silences_an_unchecked_file_is_not_stale(repo):
     repo.ok("goldgate", "allow", "old.zip", "--reason", "a backup")
     repo.commit()
     assert "(stale)" not in repo.ok("goldgate", "status").stdout
+
+
+def test_an_id_that_is_a_tagged_key_is_remembered_as_text(repo):
+    freeze(repo, "p.yaml", f"!case q1:\n  question: {A}\n!case q2:\n  question: {B}\n")
+    repo.write("notes.txt", B)
+    for _ in range(2):
+        assert [finding["data"]["question"] for finding in repo.findings("golden-leak", "notes.txt")] == ["q2"]
