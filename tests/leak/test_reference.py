@@ -114,7 +114,7 @@ def short_questions_and_lines(chance):
         use = question[:at] + put_in + question[at + chance.choice([0, 0, 1]) :]
         line = chance.choice(SURROUNDINGS).format(use) + chance.choice(["\n", "\n", "\n", " ", ""])
         lines.append(unicodedata.normalize(chance.choice(["NFC", "NFC", "NFD"]), line))
-    return questions, lines
+    return questions, "".join(lines).splitlines(keepends=True)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -123,7 +123,7 @@ def test_the_bound_on_words_drops_no_use_of_a_short_question(monkeypatch, seed):
     questions, lines = short_questions_and_lines(random.Random(seed))
     matches = list(matcher_for(questions).search(["".join(lines)]))
     assert len(matches) > 20
-    for size in (3, 120):
+    for size in (1, len(lines)):
         texts = ["".join(lines[start : start + size]) for start in range(0, len(lines), size)]
         assert list(matcher_for(questions, bulk=True).search(texts)) == matches
 
