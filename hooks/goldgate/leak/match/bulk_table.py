@@ -11,9 +11,9 @@ Numbers = NDArray[np.int64]
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 """It is odd, so no two keys have the same hash."""
-_STEP = 1 << 14
+_STEP = 1 << 15
 """This many letters are looked up at a time, so that the work stays in the processor's cache."""
-_LEAST_SLOTS_PER_KEY = 6
+_LEAST_SLOTS_PER_KEY = 20
 """A larger table would rule out more places, but be slower to read."""
 
 
@@ -85,7 +85,7 @@ def count_keys(keys: Sequence[int], form: SeedForm, letters: str) -> list[int]:
     distinct, numbers = np.unique(np.asarray(keys, np.uint64), return_inverse=True)
     table = HashTable(distinct, form)
     counts = np.zeros(len(distinct), np.int64)
-    step = 8 * _STEP
+    step = 4 * _STEP
     for start in range(0, len(letters), step):
         _, rows = table.hits(form.encode(letters[start : start + step + form.length - 1]))
         counts[table.order] += np.bincount(rows, minlength=len(distinct))
