@@ -52,6 +52,14 @@ def test_a_short_question_in_a_chat_is_a_copy(question, chat):
     assert kinds(matcher, chat.format(f"{question} and why not")) == []
 
 
+@pytest.mark.parametrize("question", ["Who owns the pier?", "粗大ごみの料金を教えて。"])
+def test_a_comma_and_a_space_part_an_id_from_a_short_question(question):
+    matcher = matcher_for([question])
+    assert kinds(matcher, f"3, {question}, harbour") == ["COPY"]
+    assert kinds(matcher, f"Q-12, {question}") == ["COPY"]
+    assert kinds(matcher, f"If the lease ends in 2031, {question}") == []
+
+
 def test_a_filler_may_end_or_begin_a_sentence():
     matcher = matcher_for(["We are sailing to {port}. {name} asks which charts to bring."])
     filled = "We are sailing to Saint Peter Port. The new first mate asks which charts to bring."
