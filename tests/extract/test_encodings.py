@@ -97,7 +97,7 @@ def test_utf16_without_a_mark_or_a_nul_does_not_pass_in_silence(encoding):
 
 @given(
     st.lists(st.sampled_from(["図書館の規則", "plain", "表示できる能力", ""]), max_size=8),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp932"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp932", "iso2022_jp"]),
     st.sampled_from(["\n", "\r\n", "\r"]),
     st.integers(1, 60),
 )
@@ -114,6 +114,22 @@ def test_a_log_may_change_its_encoding(start):
 def test_a_line_of_any_length_is_cut_between_letters():
     for text, encoding in (("あ" * 200_000, "utf-8"), (f"{JAPANESE} " * 9000, "cp932")):
         assert streamed(text.encode(encoding)) == (text, None)
+
+
+@pytest.mark.parametrize("start", ["", "x", "xy"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932", "euc_jp", "gb18030", "iso2022_jp", "big5", "cp949"])
+def test_so_is_a_line_without_any_ascii_between_its_letters(encoding, start):
+    sentence = TEXTS.get(encoding, [JAPANESE])[0].replace(" ", "").replace("?", "")
+    text = start + sentence * (3 * CHUNK_BYTES // len(sentence.encode(encoding)))
+    decoded, error = streamed(text.encode(encoding))
+    assert error is None
+    assert decoded.split(sentence) == text.split(sentence)
+
+
+@given(st.lists(st.sampled_from(["図書館", "の", "(a) $5", '", "', "¥", "ﾃｽﾄ", "丂"]), max_size=12), st.integers(1, 30))
+def test_a_line_of_iso_2022_jp_may_be_cut_anywhere(words, size):
+    text = "規則" + "".join(words)
+    assert streamed(text.encode("iso2022_jp_ext"), size) == (text, None)
 
 
 @pytest.mark.parametrize("end", [b"x", b"\0\xd8a\0"])

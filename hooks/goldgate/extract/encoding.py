@@ -1,9 +1,11 @@
 """Bytes without a byte-order mark as text: UTF-8, and for the lines that are not, the encoding that chardet tells."""
 
+import codecs
 import re
 from typing import NamedTuple
 
 UTF_8 = "utf-8"
+TO_JAPANESE = b"\x1b$B"
 
 _SHIFT_JIS = "cp932"
 _EUC_JP = "euc_jis_2004"
@@ -64,7 +66,15 @@ def decode_lines(data: bytes) -> Decoded:
 
 def is_iso_2022_jp(data: bytes) -> bool:
     """It is valid UTF-8 too, and is told by the escape that switches to Japanese."""
-    return b"\x1b" in data and b"\x1b$B" in data and data.isascii()
+    return b"\x1b" in data and TO_JAPANESE in data and data.isascii()
+
+
+def end_of_whole_letters(data: bytes) -> int:
+    """Where a letter begins of which ``data`` has only the first bytes, or else the end."""
+    decoder = codecs.getincrementaldecoder(_tell_encoding(data))("replace")
+    decoder.decode(data)
+    unfinished, _ = decoder.getstate()
+    return len(data) - len(unfinished)
 
 
 def _decode_one_by_one(lines: list[bytes], encoding: str) -> Decoded:

@@ -9,13 +9,14 @@ from typing import Protocol
 from goldgate.core.errors import InputError
 from goldgate.core.lines import unix_lines
 from goldgate.core.text import SAVE_AS_UTF8, marked_encoding
-from goldgate.extract.encoding import Decoded, decode_lines
+from goldgate.extract.encoding import TO_JAPANESE, Decoded, decode_lines, end_of_whole_letters, is_iso_2022_jp
 
 CHUNK_BYTES = 1 << 18
 
-_NO_SECOND_HALF = re.compile(rb"(?s:.*)[\0-/]")
-"""Up to the last byte that is a character of its own in every encoding."""
-_NO_CUT_UTF8 = re.compile(rb"(?s:.+)(?=[^\x80-\xbf])")
+_NO_SECOND_HALF = re.compile(rb"(?s:.*)(?![\x1b$(])[\0-/]")
+"""Up to the last byte that is a character of its own in every encoding, and begins no shift of ISO-2022-JP."""
+_LAST_SHIFT = re.compile(rb"(?s).*(\x1b(?:\$\(?[@-D]|\([BIJ]))((?:[^\x1b]++|\x1b(?=...))*)")
+"""With the bytes that it governs, short of another shift that the end has cut."""
 
 
 class Readable(Protocol):
@@ -68,24 +69,42 @@ def undecodable(path: str, line: int) -> InputError:
 
 
 def _whole_lines(pieces: Iterator[bytes]) -> Iterator[bytes]:
-    """The same bytes, cut after lines or, in a very long line, between letters."""
+    """The same text, cut after lines or, in a very long line, between letters."""
     held = next(pieces)
     for piece in pieces:
-        end = held.rfind(b"\n") + 1 or _end_within_line(held)
-        if end:
-            yield held[:end]
-        held = held[end:] + piece
+        whole, rest = _cut(held)
+        if whole:
+            yield whole
+        held = rest + piece
     if held:
         yield held
 
 
-def _end_within_line(data: bytes) -> int:
-    if safe := _NO_SECOND_HALF.match(data):
-        return safe.end()
-    if len(data) < CHUNK_BYTES:
-        return 0
-    safe = _NO_CUT_UTF8.match(data)
-    return safe.end() if safe else len(data)
+def _cut(data: bytes) -> tuple[bytes, bytes]:
+    """What can be decoded now, and what has to wait for more."""
+    if b"\n" in data:
+        end = data.rfind(b"\n") + 1
+    elif is_iso_2022_jp(data) and (last_shift := _LAST_SHIFT.match(data)):
+        return _cut_after_shift(data, last_shift)
+    elif safe := _NO_SECOND_HALF.match(data):
+        end = safe.end()
+    elif len(data) < CHUNK_BYTES:
+        end = 0
+    else:
+        end = end_of_whole_letters(data)
+    return data[:end], data[end:]
+
+
+def _cut_after_shift(data: bytes, last_shift: re.Match[bytes]) -> tuple[bytes, bytes]:
+    """In ISO-2022-JP the last shift says what the bytes mean, so the rest begins with it again.
+
+    The shift to Japanese goes before it, since the encoding is told by that.
+    """
+    shift, letters = last_shift.groups()
+    end = last_shift.end()
+    if b"$" in shift:  # Its letters take two bytes.
+        end -= len(letters) % 2
+    return data[:end], TO_JAPANESE + shift + data[end:]
 
 
 def _decode_wide(pieces: Iterable[bytes], encoding: str) -> Iterator[Decoded]:
