@@ -108,6 +108,16 @@ def test_an_interruption_does_not_wait_for_workers(repo):
     assert repo.run(sys.executable, "-c", code, timeout=120).returncode == 5
 
 
+@posix_only
+def test_workers_end_with_a_parent_that_is_killed(repo):
+    """The run lasts until the last process has closed its output."""
+    code = (
+        "import os, time; from goldgate.core.parallel import in_processes\n"
+        "for _ in in_processes(time.sleep, [0, 3600, 3600]): os.kill(os.getpid(), 9)"
+    )
+    assert repo.run(sys.executable, "-c", code, timeout=120).returncode == -9
+
+
 def test_a_locked_index_leaves_the_lock_as_it_was(frozen):
     frozen.write(".git/index.lock", "")
     result = frozen.run("goldgate", "retire", "one.md", "--reason", "why")

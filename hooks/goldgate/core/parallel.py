@@ -137,10 +137,21 @@ def _in_workers(work: Callable[[Task], Result], tasks: Iterable[Task], workers: 
 def _start_worker(work: Callable[[Task], Result]) -> None:
     """``work`` may hold much, such as an index, so it comes once and not with every task."""
     import signal
+    import threading
 
     global _work_of_this_worker  # noqa: PLW0603
     _work_of_this_worker = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed cannot stop its workers, which would wait for their next task for ever."""
+    import multiprocessing
+
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _do_task(task: object) -> Any:
