@@ -86,9 +86,7 @@ def command(prog: str) -> Callable[[Callable[[Argv], int]], Main]:
 def _prepare_process() -> None:
     console.prepare()
     write_paths_from(_users_folder())
-    # A check builds many small objects and next to no cycles; the default spends a fifth of its time looking.
-    gc.set_threshold(100_000)
-    gc.freeze()  # Nor need it look through all that was imported, as the process ends.
+    gc.freeze()  # The collector need not look through all that was imported, as the process ends.
     if os.environ.get("PRE_COMMIT_NO_CONCURRENCY"):
         from goldgate.core.parallel import use_one_core
 
